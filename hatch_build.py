@@ -30,6 +30,7 @@ def build_plugin() -> None:
         # Inline concatenation spares each short run the start-up cost of invokedynamic.
         flags = ["--release", "17", "-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline"]
         subprocess.run([javac, *flags, "-cp", moa, "-d", classes, *sources], check=True)
+        shutil.copy(ROOT / "pyaclmoa/streams/columns/missing-words.txt", classes / "pyaclmoa/io")
         archive = shutil.make_archive(str(classes), "zip", classes)
         Path(archive).replace(ROOT / "pyaclmoa" / "pyaclmoa.jar")
 

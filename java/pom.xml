@@ -6,7 +6,7 @@
 
   <groupId>pyaclmoa</groupId>
   <artifactId>pyaclmoa</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Active learning for drifting streams, as a MOA plugin.</description>
 
   <properties>
@@ -30,6 +30,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../pyaclmoa/streams/columns</directory>
+        <includes><include>missing-words.txt</include></includes>
+        <targetPath>pyaclmoa/io</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pyaclmoa.bridge.jvm import moa_class as moa_class
     from pyaclmoa.comparison import Comparison as Comparison
     from pyaclmoa.comparison import compare as compare
+    from pyaclmoa.evaluation import Result as Result
     from pyaclmoa.evaluation import evaluate as evaluate
-    from pyaclmoa.jvm import moa_class as moa_class
     from pyaclmoa.lhmm import Layer as Layer
     from pyaclmoa.lhmm import LayeredHMM as LayeredHMM
     from pyaclmoa.lhmm import LHMMClustering as LHMMClustering
@@ -15,10 +16,9 @@ if TYPE_CHECKING:
     from pyaclmoa.methods import DDM as DDM
     from pyaclmoa.methods import ACLStream as ACLStream
     from pyaclmoa.methods import BatchRandom as BatchRandom
-    from pyaclmoa.result import Result as Result
     from pyaclmoa.streams import read as read
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _MODULES = {
@@ -30,10 +30,10 @@ _MODULES = {
     "LHMMClustering": "lhmm",
     "Layer": "lhmm",
     "LayeredHMM": "lhmm",
-    "Result": "result",
+    "Result": "evaluation",
     "compare": "comparison",
     "evaluate": "evaluation",
-    "moa_class": "jvm",
+    "moa_class": "bridge.jvm",
     "read": "streams",
 }
 __all__ = list(_MODULES)

@@ -22,7 +22,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from pyaclmoa.lhmm import LHMMClustering
-from pyaclmoa.lhmm.paper import AttributeHMM
+from pyaclmoa.lhmm.counting.paper import AttributeHMM
 
 GAP_REFERENCES = 5
 

@@ -8,8 +8,9 @@ import pytest
 from support import drifting_frame
 
 import pyaclmoa as acl
-from pyaclmoa.jvm import SharedBuffer, java_class
-from pyaclmoa.layout import java_layout
+from pyaclmoa.bridge.buffers import SharedBuffer
+from pyaclmoa.bridge.headers import java_header
+from pyaclmoa.bridge.jvm import java_class
 
 
 def homogeneity(counts):
@@ -52,7 +53,7 @@ def test_a_batch_is_chosen_as_the_plain_reference_chooses_it(seed):
     probabilities = learner.predict_proba(batch).to_numpy()
 
     (block,) = acl.read(batch.assign(y=0)).blocks()
-    axes = java_layout([None, 3, None, 3]).coordinates(SharedBuffer().holding(block))
+    axes = java_header([None, 3, None, 3]).coordinates(SharedBuffer().holding(block))
     points = plain_points(batch)
     np.testing.assert_allclose(pairwise(np.array(axes).T), pairwise(points), atol=1e-12)
 

@@ -6,8 +6,8 @@ import pytest
 from support import cli, csv_rows, drifting_frame, output, refusal, run, write_arff
 
 import pyaclmoa as acl
-from pyaclmoa import runtime
-from pyaclmoa.jvm import java_class
+from pyaclmoa.bridge import runtime
+from pyaclmoa.bridge.jvm import java_class
 
 ACCURACY, LABELS = "classifications correct (percent)", "Abs Number of Label Acquisitions"
 RELEASED_MOA = Path(__file__).parents[1] / "java/target/moa.classpath"

@@ -10,9 +10,10 @@ from sklearn import metrics
 from support import drifting_frame
 
 import pyaclmoa as acl
-from pyaclmoa.methods import LEARNERS, NEED_LABEL_IN_HAND, STRATEGIES
+from pyaclmoa.methods import LEARNERS, STRATEGIES
 
 FRAME = drifting_frame(2300).astype({"y": pd.CategoricalDtype(["low", "mid", "high"])})
+NEED_LABEL_IN_HAND = [name for name, spec in STRATEGIES.items() if not spec.takes_late_labels]
 SMALL_FOREST = "meta.AdaptiveRandomForest -s 5"
 EVERY_METHOD = [
     *((strategy, learner) for strategy in STRATEGIES for learner in ("rolling", "ddm-nb")),

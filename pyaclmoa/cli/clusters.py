@@ -49,7 +49,7 @@ def clusters(
     import numpy as np
 
     from pyaclmoa.lhmm import LHMMClustering
-    from pyaclmoa.lhmm.table import features
+    from pyaclmoa.lhmm.counting.features import features
 
     _check_outputs(file, out, plot)
     table, classes = _read(file, reading)
@@ -60,7 +60,7 @@ def clusters(
     if out:
         np.savetxt(out, model.labels_, fmt="%d", header="cluster", comments="")
     if plot:
-        from pyaclmoa.lhmm.figure import draw
+        from pyaclmoa.lhmm.counting.figure import draw
 
         draw(model, found.rows, found.used).savefig(plot)
     result = {
@@ -89,7 +89,7 @@ def _check_outputs(file: str, *outputs: Path | None) -> None:
 def _read(file: str, reading: dict[str, Any]) -> tuple["pd.DataFrame", list[str]]:
     """The table without its class column, and that column's name if there was one."""
     from pyaclmoa.streams import read
-    from pyaclmoa.streams.files import File
+    from pyaclmoa.streams.formats.files import File
 
     opened = File.at(file)
     source = opened.path if opened.is_copy else file  # A pipe can be read only once.

@@ -35,7 +35,8 @@ def compare(
     It writes runs.csv and report.html. Run it again to do only what is missing. With no arguments
     it compares the paper's methods and ours on demo.
     """
-    from pyaclmoa.comparison import study, tables
+    from pyaclmoa.comparison import study
+    from pyaclmoa.comparison.report import wording
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ of \d+ runs failed")  # It ends as our error line.
@@ -48,7 +49,7 @@ def compare(
             **settings,
         )
     print("Accuracy in percent at each budget, with 95% confidence intervals\n")
-    print(tables.accuracy(comparison.summary()).to_string(index=False))
+    print(wording.accuracy(comparison.summary()).to_string(index=False))
     print(f"\nWrote {out / 'runs.csv'} and {comparison.report(out / 'report.html')}")
     if comparison.failure_note:
         raise ValueError(comparison.failure_note)

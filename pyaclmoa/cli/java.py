@@ -7,7 +7,8 @@ import sys
 
 from click import argument, command
 
-from pyaclmoa import __version__, runtime
+from pyaclmoa import __version__
+from pyaclmoa.bridge import runtime
 from pyaclmoa.cli.printing import print_facts
 
 

@@ -42,10 +42,10 @@ def run(
     STREAM is an ARFF, CSV or Parquet file, - for standard input, 'moa:GENERATOR' or demo.
     """
     from pyaclmoa.evaluation import evaluate
-    from pyaclmoa.methods import batch_strategy
+    from pyaclmoa.methods import strategy_with
     from pyaclmoa.streams import read_labelled
 
-    chosen = batch_strategy(strategy, batch_size=batch_size, n_clusters=clusters)
+    chosen = strategy_with(strategy, batch_size=batch_size, n_clusters=clusters)
     rows = read_labelled(stream, **reading)
     result = evaluate(rows, chosen, learner, budget, seed, warmup=warmup, label_delay=label_delay)
     if as_json:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyaclmoa.comparison.ledger import COLUMNS, NAMES, Outcome
-from pyaclmoa.result import CURVE_COLUMNS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,13 +37,12 @@ class Comparison:
     @cached_property
     def curves(self) -> "pd.DataFrame":
         """Every run's curve, at about 100 points."""
-        import numpy as np
         import pandas as pd
 
-        curves = [outcome["curve"] for outcome in self._successes]
+        curves = [pd.DataFrame(outcome["curve"]) for outcome in self._successes]
         names = self._finished()[list(NAMES)].reset_index(drop=True)
         names = names.loc[names.index.repeat([len(curve) for curve in curves])]
-        points = pd.DataFrame(np.concatenate(curves), columns=list(CURVE_COLUMNS))
+        points = pd.concat(curves, ignore_index=True)
         return pd.concat([names.reset_index(drop=True), points], axis="columns")
 
     @property
@@ -86,15 +84,16 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """Accuracy against budget on each stream, with confidence bands."""
-        from pyaclmoa.comparison.plots import accuracy_by_budget
+        from pyaclmoa.comparison.report.plots import accuracy_by_budget
 
         return accuracy_by_budget(self.summary())
 
     def report(self, path: str | os.PathLike[str] = "report.html") -> Path:
         """Write the findings as one self-contained page."""
-        from pyaclmoa.comparison.report import render
+        from pyaclmoa.comparison.report.page import render
 
-        Path(path).write_text(render(self), encoding="utf-8")
+        page = render(self.runs, self.curves, self.failure_note, self.fingerprints, self.versions)
+        Path(path).write_text(page, encoding="utf-8")
         return Path(path)
 
     def __repr__(self) -> str:

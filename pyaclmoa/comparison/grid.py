@@ -8,7 +8,8 @@ from numbers import Integral
 from typing import Any
 
 from pyaclmoa import __version__
-from pyaclmoa.methods import Learner, Method, Strategy, require_whole
+from pyaclmoa.checks import require_whole
+from pyaclmoa.methods import Learner, Method, Strategy
 from pyaclmoa.streams import ReadOptions, Stream, read_labelled
 
 PAPER_AND_OURS = (
@@ -32,7 +33,7 @@ class Run:
     def key(self) -> str:
         """Equal for two runs just when their data, options and release are."""
         method = self.method
-        parts = (__version__, self.fingerprint, method.moa_command, method.seed, method.warmup)
+        parts = (__version__, self.fingerprint, *method.ledger_key)
         return hashlib.sha256(ascii((*parts, self.stream.moa_command)).encode()).hexdigest()[:20]
 
     @property
@@ -40,8 +41,8 @@ class Run:
         """The columns that name this run in the table of runs."""
         return {
             "stream": self.stream.name,
-            "strategy": self.method.strategy_name,
-            "learner": self.method.learner_name,
+            "strategy": self.method.strategy.name,
+            "learner": self.method.learner.name,
             "budget": self.method.budget,
             "seed": self.method.seed,
         }
@@ -66,7 +67,9 @@ def list_methods(
             _several("learners", "rolling" if learners is None else learners),
         )
     grid = product(pairs, _several("budgets", budgets), _several("seeds", seeds))
-    methods = (Method(s, learner, b, seed, warmup, label_delay) for (s, learner), b, seed in grid)
+    methods = (
+        Method.of(s, learner, b, seed, warmup, label_delay) for (s, learner), b, seed in grid
+    )
     return list(dict.fromkeys(methods))
 
 

@@ -8,11 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Unpack
 
+from pyaclmoa.checks import require_whole
 from pyaclmoa.comparison.findings import Comparison
 from pyaclmoa.comparison.grid import Run, list_methods, open_streams
 from pyaclmoa.comparison.ledger import Ledger, Outcome
 from pyaclmoa.comparison.workers import in_threads, on_cluster
-from pyaclmoa.methods import Learner, Method, Strategy, require_whole
+from pyaclmoa.methods import Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import ReadOptions, Stream
 
@@ -56,8 +57,8 @@ def compare(
     methods = list_methods(strategies, learners, budgets, seeds, warmup, label_delay)
     jobs = (os.cpu_count() or 1) if n_jobs is None or n_jobs == -1 else n_jobs
     require_whole("n_jobs", jobs, 1, 10_000)
-    for method in {method.learner: method for method in methods}.values():
-        method.check_learner()
+    for learner in dict.fromkeys(method.learner for method in methods):
+        learner.check()
     ledger = None if out is None else Ledger(Path(out))
     grid, outcomes = _plan(open_streams(streams, reading), methods, must_fit=bool(scheduler))
     outcomes |= ledger.finished() if ledger else {}

@@ -28,7 +28,7 @@ def attempt(
         return {"error": str(failure)}
     scores = {name: getattr(result, name) for name in SCORES}
     return scores | {
-        "curve": result.curve_array.tolist(),
+        "curve": {name: points.tolist() for name, points in result.curve_columns.items()},
         "versions": result.provenance["versions"],
     }
 

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyaclmoa.jvm import SharedBuffer, java_class, java_errors
-from pyaclmoa.layout import java_layout
+from pyaclmoa.bridge.buffers import SharedBuffer
+from pyaclmoa.bridge.headers import java_header
+from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.live.schema import Chunk, Schema
 from pyaclmoa.live.settings import MOST_ROWS, Counters, Options
 from pyaclmoa.live.store import Store, features_of
@@ -75,7 +76,7 @@ class Model:
             if not self._survives(header):
                 news = self._labelled(0) if self._learnt else news
                 self._build()
-            self._layout = java_layout([*sizes, header.classes])
+            self._layout = java_header([*sizes, header.classes])
             self._header, self._restored = header, False
         if news is not None:
             block = self._rows.holding(news)

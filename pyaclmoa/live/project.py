@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyaclmoa.layout import count_clusters
+from pyaclmoa.bridge.headers import count_clusters
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.reports import Taught
 from pyaclmoa.live.schema import Chunk, Schema

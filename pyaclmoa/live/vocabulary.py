@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyaclmoa.streams.cells import category
-from pyaclmoa.streams.classes import as_number, folded
+from pyaclmoa.streams.columns.classes import as_number, folded
+from pyaclmoa.streams.columns.missing import category
 
 
 def plain(value: Any) -> Any:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-from pyaclmoa.streams.classes import check_class, require_rows
-from pyaclmoa.streams.files import File
+from pyaclmoa.streams.columns.classes import check_class, require_rows
+from pyaclmoa.streams.formats.files import File
 from pyaclmoa.streams.reading import Reading, ReadOptions
 from pyaclmoa.streams.stream import Opener, Stream, blaming
 
@@ -66,13 +66,13 @@ def opener_of(source: Any, reading: Reading) -> Opener:
     if isinstance(source, str | os.PathLike):
         return partial(_open_file, File.at(source))
     if hasattr(source, "get_moa_stream"):
-        from pyaclmoa.streams.capymoa import capymoa_opener, generator_command
+        from pyaclmoa.streams.formats.capymoa import capymoa_opener, generator_command
 
         if generator := generator_command(source):
             return opener_of(f"moa:{generator}", reading)
         return capymoa_opener(source, reading.limit)
-    from pyaclmoa.streams.frames import table_of
-    from pyaclmoa.streams.table import table_stream
+    from pyaclmoa.streams.formats.frames import table_of
+    from pyaclmoa.streams.typed import table_stream
 
     return partial(table_stream, table_of(source, reading.limit))
 
@@ -81,22 +81,22 @@ def _open_file(file: File, reading: Reading) -> Stream:
     with blaming(file.label):
         found = file.format(reading.encoding)
     if found == "arff":
-        from pyaclmoa.streams.java import arff_stream
+        from pyaclmoa.streams.formats.arff import arff_stream
 
         return arff_stream(file, reading)
-    from pyaclmoa.streams.table import table_stream
+    from pyaclmoa.streams.typed import table_stream
 
     if found == "parquet":
-        from pyaclmoa.streams.frames import parquet_table
+        from pyaclmoa.streams.formats.parquet import parquet_table
 
         return table_stream(parquet_table(file), reading)
-    from pyaclmoa.streams.delimited import csv_table
+    from pyaclmoa.streams.formats.delimited import csv_table
 
     return table_stream(csv_table(file, reading), reading)
 
 
 def _open_moa(command: str, name: str, default_limit: int | None, reading: Reading) -> Stream:
-    from pyaclmoa.streams.java import moa_stream
+    from pyaclmoa.streams.formats.moa import moa_stream
 
     stream, class_name = moa_stream(command, name, reading.limit or default_limit)
     return _reshape(stream, reading.with_class(class_name))
@@ -118,8 +118,8 @@ def _reshape(stream: Stream, reading: Reading) -> Stream:
                 require_rows(stream.n_rows != 0)
                 check_class(columns[-1], stream.estimated_rows, declared=True)
             return stream
-    from pyaclmoa.streams.frames import stream_table
-    from pyaclmoa.streams.table import table_stream
+    from pyaclmoa.streams.formats.frames import stream_table
+    from pyaclmoa.streams.typed import table_stream
 
     limit = min(filter(None, (stream.limit, reading.limit)), default=None)
     return table_stream(stream_table(stream), replace(reading, limit=limit))

@@ -6,13 +6,13 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from pyaclmoa.streams.batches import Batch
-from pyaclmoa.streams.coders import coder_for
-from pyaclmoa.streams.frames import SeriesCells
+from pyaclmoa.streams.columns.coders import coder_for
+from pyaclmoa.streams.columns.survey import Survey
+from pyaclmoa.streams.formats.frames import SeriesCells
 from pyaclmoa.streams.reading import Kind, Reading, ReadOptions
 from pyaclmoa.streams.sources import opener_of
 from pyaclmoa.streams.stream import Block
-from pyaclmoa.streams.survey import Survey
+from pyaclmoa.streams.untyped import Batch
 
 
 def read_frame(

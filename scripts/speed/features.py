@@ -64,7 +64,7 @@ def commands(arff: Path, csv: Path) -> dict[str, list]:
     for strategy, learner in METHODS:
         name, flags = f"{strategy} + {learner}", ["--strategy", strategy, "--learner", learner]
         script = f"import pyaclmoa as a; a.evaluate({str(arff)!r}, {strategy!r}, {learner!r})"
-        moa = Method(strategy, learner, 0.1, 1, 500).moa_command
+        moa = Method.of(strategy, learner, 0.1, 1, 500).moa_command
         found[f"{name}: Python"] = [sys.executable, "-c", script]
         found[f"{name}: `run`, ARFF"] = command_line("run", arff, *flags)
         found[f"{name}: `run`, CSV"] = command_line("run", csv, *flags)

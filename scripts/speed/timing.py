@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 
-from pyaclmoa import runtime
+from pyaclmoa.bridge import runtime
 
 # A child's peak memory starts at its parent's, so a small launcher stands between them.
 LAUNCHER = """

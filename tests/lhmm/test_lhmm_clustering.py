@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyaclmoa.lhmm import LHMMClustering
-from pyaclmoa.lhmm.gaps import parted_groups
+from pyaclmoa.lhmm.counting.upper.gaps import parted_groups
 
 BLOBS, TRUTH = make_blobs([150, 100, 50], centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
 

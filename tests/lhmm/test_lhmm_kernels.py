@@ -6,12 +6,12 @@ from hmmlearn.hmm import CategoricalHMM, GaussianHMM
 from scipy.stats import multivariate_normal
 
 from pyaclmoa.lhmm import LHMMClustering
-from pyaclmoa.lhmm.chains import Bank, monomials
-from pyaclmoa.lhmm.forward import forward_scores
-from pyaclmoa.lhmm.hills import valley_depths, window_test
-from pyaclmoa.lhmm.hmms import PSEUDO_COUNT, SymbolHMM
-from pyaclmoa.lhmm.paper import AttributeHMM, widest_breaks, window_cuts
-from pyaclmoa.lhmm.space import occupied_width, units
+from pyaclmoa.lhmm.counting.lower.chains import Bank, monomials
+from pyaclmoa.lhmm.counting.paper import AttributeHMM, widest_breaks, window_cuts
+from pyaclmoa.lhmm.counting.space import occupied_width, units
+from pyaclmoa.lhmm.counting.upper.hills import valley_depths, window_test
+from pyaclmoa.lhmm.layers.forward import forward_scores
+from pyaclmoa.lhmm.layers.hmms import PSEUDO_COUNT, SymbolHMM
 
 
 def random_hmms(rng, k=3):

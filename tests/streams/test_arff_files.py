@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyaclmoa.jvm import java_class
+from pyaclmoa.bridge.jvm import java_class
 from pyaclmoa.streams import read, read_labelled
 
 CASES = Path(__file__).parent / "arff-cases"

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from pyaclmoa.streams import delimited, read, read_labelled
+from pyaclmoa.streams import read, read_labelled
+from pyaclmoa.streams.formats import delimited
 from pyaclmoa.streams.reading import MAX_CATEGORIES, MAX_COLUMNS, MAX_LINE
 
 CLEAN = "size,city,class\n1.5,Zürich,a\n-2,New York,b\n1250.25,Oslo,a\n"

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyaclmoa.streams import delimited, read_labelled
+from pyaclmoa.streams import read_labelled
+from pyaclmoa.streams.formats import delimited
 
 WORDS = ["red", "None", "NA", "a, b", "it's", '5" nail', "x;y", "é日本", "50% {off}", "up\\down"]
 LABELS = ["ham", "spam", "007", "1.1", "1.10"]

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from pyaclmoa.jvm import java_class
+from pyaclmoa.bridge.jvm import java_class
 from pyaclmoa.streams import Column, read, read_labelled
 
 SEA = "moa:generators.SEAGenerator -f 2"

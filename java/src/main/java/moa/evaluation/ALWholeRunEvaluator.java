@@ -8,9 +8,9 @@ import java.util.List;
 import moa.core.Example;
 import moa.core.Measurement;
 import moa.core.ObjectRepository;
-import moa.core.Utils;
 import moa.options.AbstractOptionHandler;
 import moa.tasks.TaskMonitor;
+import pyaclmoa.engine.Decision;
 import pyaclmoa.evaluation.Scores;
 
 /** Shows {@link Scores} to MOA, under the names that its Active Learning tab looks for. */
@@ -46,7 +46,7 @@ public class ALWholeRunEvaluator extends AbstractOptionHandler
   public void addResult(Example<Instance> example, double[] votes) {
     Instance row = example.getData();
     if (!row.classIsMissing()) {
-      scores.add((int) row.classValue(), Utils.maxIndex(votes), row.numClasses());
+      scores.add((int) row.classValue(), Decision.of(votes), row.numClasses());
     }
   }
 

@@ -3,6 +3,8 @@ package pyaclmoa.bridge;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.nio.DoubleBuffer;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import moa.classifiers.active.ALClassifier;
@@ -12,25 +14,30 @@ import pyaclmoa.evaluation.Scores;
 
 /** An {@link Evaluation} that Python feeds with blocks. Each result may be collected once. */
 public final class BlockEvaluation {
-  private final Layout layout;
+  private final BlockHeader header;
   private final Evaluation evaluation;
   private final Scores scores;
   private final int window;
   private final boolean keepRows;
-  private final DoubleStream.Builder curve = DoubleStream.builder();
+  private final Map<String, DoubleStream.Builder> curve = new LinkedHashMap<>();
   private final IntStream.Builder predictions = IntStream.builder();
   private final BitSet queried = new BitSet();
 
   public BlockEvaluation(
-      ALClassifier learner, Layout layout, int warmup, int seed, int window, boolean keepRows) {
-    this.layout = layout;
+      ALClassifier learner,
+      BlockHeader header,
+      int warmup,
+      int seed,
+      int window,
+      boolean keepRows) {
+    this.header = header;
     this.window = window;
     this.keepRows = keepRows;
     ALWholeRunEvaluator evaluator = new ALWholeRunEvaluator();
     evaluator.widthOption.setValue(window);
     evaluator.prepareForUse();
     scores = evaluator.scores();
-    evaluation = new Evaluation(learner, evaluator, layout.header(), warmup, seed);
+    evaluation = new Evaluation(learner, evaluator, header.forMoa(), warmup, seed);
     if (keepRows) {
       evaluation.onRequest(row -> queried.set(Math.toIntExact(row)));
     }
@@ -38,7 +45,7 @@ public final class BlockEvaluation {
 
   /** Evaluates the block's next rows; returns whether any remain. */
   public boolean advance(DoubleBuffer block) {
-    return Slices.run(layout, block, this::process);
+    return Slices.run(header, block, this::process);
   }
 
   public Evaluation evaluation() {
@@ -49,12 +56,16 @@ public final class BlockEvaluation {
     return scores;
   }
 
-  /** The curve's points, end to end: one for each window of rows, and one for the last row. */
-  public double[] curve() {
+  /**
+   * The curve's columns by name, with a point for each window of rows, and one for the last row.
+   */
+  public Map<String, double[]> curve() {
     if (scores.rows() % window != 0) {
       addPoint();
     }
-    return curve.build().toArray();
+    Map<String, double[]> columns = new LinkedHashMap<>();
+    curve.forEach((name, points) -> columns.put(name, points.build().toArray()));
+    return columns;
   }
 
   public int[] predictions() {
@@ -78,8 +89,16 @@ public final class BlockEvaluation {
   }
 
   private void addPoint() {
-    curve.add(scores.rows()).add(scores.labels()).add(evaluation.drifts());
-    curve.add(scores.accuracy()).add(scores.windowAccuracy());
-    curve.add(scores.kappa()).add(scores.kappaTemporal());
+    add("rows_scored", scores.rows());
+    add("labels_used", scores.labels());
+    add("drifts", evaluation.drifts());
+    add("accuracy", scores.accuracy());
+    add("window_accuracy", scores.windowAccuracy());
+    add("kappa", scores.kappa());
+    add("kappa_t", scores.kappaTemporal());
+  }
+
+  private void add(String column, double value) {
+    curve.computeIfAbsent(column, name -> DoubleStream.builder()).add(value);
   }
 }

@@ -12,10 +12,10 @@ final class Slices {
   private Slices() {}
 
   /** Feeds the block's next rows to the action; returns whether any remain. */
-  static boolean run(Layout layout, DoubleBuffer block, Consumer<Instance> action) {
+  static boolean run(BlockHeader header, DoubleBuffer block, Consumer<Instance> action) {
     long deadline = System.nanoTime() + SLICE_NANOS;
     for (int rows = 1; block.hasRemaining(); rows++) {
-      action.accept(layout.next(block));
+      action.accept(header.next(block));
       if (rows % ROWS_BETWEEN_CLOCK_READS == 0 && System.nanoTime() > deadline) {
         break;
       }

@@ -9,7 +9,6 @@ public final class Budget implements Serializable {
   private static final int DECIMALS = 18;
   private static final long ONE_LABEL = BigInteger.TEN.pow(DECIMALS).longValueExact();
 
-  private final double fraction;
   private final long earnedPerRow;
   private long wholeLabels;
   private long partOfLabel;
@@ -18,12 +17,7 @@ public final class Budget implements Serializable {
     if (!(fraction >= 0 && fraction <= 1)) {
       throw new IllegalArgumentException("The budget is " + fraction + ": give 0 to 1.");
     }
-    this.fraction = fraction;
     earnedPerRow = BigDecimal.valueOf(fraction).movePointRight(DECIMALS).longValue();
-  }
-
-  public double fraction() {
-    return fraction;
   }
 
   /** Adds one row's share. */
@@ -40,6 +34,11 @@ public final class Budget implements Serializable {
     return wholeLabels;
   }
 
+  /** What has been earned toward the next label, in units of 10⁻¹⁸. */
+  public long remainder() {
+    return partOfLabel;
+  }
+
   public void spend(long labels) {
     if (labels > wholeLabels) {
       throw new IllegalStateException(labels + " labels asked for, " + wholeLabels + " available");
@@ -47,13 +46,8 @@ public final class Budget implements Serializable {
     wholeLabels -= labels;
   }
 
-  /** Resumes as if {@code rows} had been seen and {@code spent} labels asked for. */
-  public void restore(long rows, long spent) {
-    BigInteger[] earned =
-        BigInteger.valueOf(earnedPerRow)
-            .multiply(BigInteger.valueOf(rows))
-            .divideAndRemainder(BigInteger.valueOf(ONE_LABEL));
-    wholeLabels = earned[0].longValueExact() - spent;
-    partOfLabel = earned[1].longValueExact();
+  public void restore(long available, long remainder) {
+    wholeLabels = available;
+    partOfLabel = remainder;
   }
 }

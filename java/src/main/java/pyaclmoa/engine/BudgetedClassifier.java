@@ -36,6 +36,13 @@ public abstract class BudgetedClassifier extends AbstractClassifier
   /** Starts again with no model. */
   protected abstract void restart();
 
+  /** Starts a run with this warm-up and seed. */
+  public final void begin(int warmup, int seed) {
+    warmupOption.setValue(warmup);
+    setRandomSeed(seed);
+    resetLearning();
+  }
+
   /** Tells the listener the id of each row asked for after the warm-up. */
   public final void onRequest(LongConsumer listener) {
     this.listener = listener;

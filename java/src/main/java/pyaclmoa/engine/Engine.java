@@ -2,89 +2,131 @@ package pyaclmoa.engine;
 
 import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
-import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
 
 /**
- * Ask now, teach later: predicts each row, lets the strategy spend the budget, and learns labels
+ * Ask now, teach later: predicts each row, lets the selector spend the budget, and learns labels
  * whenever they come. The class column of a row is hidden before anything else sees it.
  */
-public final class Engine implements Serializable {
+public final class Engine implements Resumable {
   private final Learner learner;
-  private final Strategy strategy;
-  private final Budget budget;
-  private final int warmup;
   private final BitSet knownClasses = new BitSet();
+  private Selector selector;
+  private Budget budget;
+  private long warmup;
   private long rowsSeen;
   private long requestsLeft = Long.MAX_VALUE;
 
-  public Engine(Learner learner, Strategy strategy, Budget budget, int warmup) {
+  public Engine(Learner learner, Selector selector, Budget budget, long warmup) {
     this.learner = learner;
-    this.strategy = strategy;
+    this.selector = selector;
     this.budget = budget;
     this.warmup = warmup;
   }
 
-  /** The instance as the stream's next row, with its prediction. Changes nothing. */
-  public Row predict(Instance instance) {
-    // Dense, because MOA's sparse rows silently ignore a change to a value that they omit.
-    Instance features = new DenseInstance(1, instance.toDoubleArray());
-    features.setDataset(instance.dataset());
-    features.setMissing(features.classIndex());
-    double[] votes = learner.getVotesForInstance(features);
-    return new Row(
-        rowsSeen, features, Votes.toProbabilities(votes, features.numClasses(), knownClasses));
+  /** The probabilities of a row taken by itself. Changes nothing. */
+  public double[] predict(Instance instance) {
+    return probabilities(learner.votes(withoutClass(instance)), instance);
   }
 
-  /** Takes the row just predicted, and returns the rows whose labels are now wanted. */
-  public List<Row> observe(Row row) {
+  /** The instance as the stream's next row, with its prediction. Changes nothing. */
+  public Row forecast(Instance instance) {
+    Instance features = withoutClass(instance);
+    Learner.Forecast forecast = learner.forecast(rowsSeen, features);
+    return new Row(
+        rowsSeen, features, probabilities(forecast.votes(), features), forecast.surroundings());
+  }
+
+  /** Takes the row just forecast, and returns the requests that are now made. */
+  public List<Request> observe(Row row) {
+    learner.see(row);
     if (rowsSeen++ < warmup) {
-      List<Row> requests = requestsLeft > 0 ? List.of(row) : List.of();
+      List<Request> requests = requestsLeft > 0 ? List.of(new Request(row, 1)) : List.of();
       requestsLeft -= requests.size();
       return requests;
     }
     budget.earn();
-    return charge(strategy.offer(row, available()));
+    return charge(selector.offer(row, available()));
+  }
+
+  /** Ends a round of rows: labels may come before the next one. */
+  public List<Request> endRound() {
+    return charge(selector.endRound(available()));
   }
 
   /** Decides now on a part-filled batch. */
-  public List<Row> flush() {
-    return charge(strategy.flush(available()));
+  public List<Request> flush() {
+    return charge(selector.flush(available()));
   }
 
-  /** Learns a label. The features are the engine's from here on. */
-  public void teach(Instance features, int label) {
-    features.setClassValue(label);
-    knownClasses.set(label);
-    learner.trainOnInstance(features);
+  /** Learns a round of labels. */
+  public void teach(List<Answer> round) {
+    for (Answer answer : round) {
+      knownClasses.set(answer.label());
+    }
+    learner.learn(round);
+  }
+
+  /** Chooses in another way from the next row on, and keeps what was learnt. */
+  public void chooseBy(Selector selector, Budget budget) {
+    this.selector = selector;
+    this.budget = budget;
   }
 
   /**
    * Resumes a stream.
    *
-   * @param spent the standing requests made after the warm-up
-   * @param requestsLeft how many more may ever be made
+   * @param warmup the id of the first row after the warm-up
+   * @param requestsLeft how many more requests may ever be made
    */
-  public void restore(long rowsSeen, long spent, long requestsLeft) {
+  public void resume(long rowsSeen, long warmup, long requestsLeft) {
     this.rowsSeen = rowsSeen;
+    this.warmup = warmup;
     this.requestsLeft = requestsLeft;
-    budget.restore(Math.max(0, rowsSeen - warmup), spent);
+  }
+
+  @Override
+  public void save(State state) {
+    learner.save(state);
+    selector.save(state);
+  }
+
+  @Override
+  public void restore(State state) {
+    learner.restore(state);
+    selector.restore(state);
   }
 
   public Learner learner() {
     return learner;
   }
 
-  public Strategy strategy() {
-    return strategy;
+  public Selector selector() {
+    return selector;
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  private static Instance withoutClass(Instance instance) {
+    // Dense, because MOA's sparse rows silently ignore a change to a value that they omit.
+    Instance features = new DenseInstance(1, instance.toDoubleArray());
+    features.setDataset(instance.dataset());
+    features.setMissing(features.classIndex());
+    return features;
+  }
+
+  private double[] probabilities(double[] votes, Instance row) {
+    return Votes.toProbabilities(votes, row.numClasses(), knownClasses);
   }
 
   private long available() {
     return Math.min(budget.available(), requestsLeft);
   }
 
-  private List<Row> charge(List<Row> requests) {
+  private List<Request> charge(List<Request> requests) {
     budget.spend(requests.size());
     requestsLeft -= requests.size();
     return requests;

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import moa.classifiers.AbstractClassifier;
 import moa.classifiers.Classifier;
 import moa.options.ClassOption;
 
@@ -20,10 +21,10 @@ public abstract class EngineClassifier extends BudgetedClassifier {
       new IntOption(
           "labelDelay", 'd', "Rows from a request to its label.", 0, 0, Integer.MAX_VALUE);
 
-  private record Answer(Instance features, int label, long due) implements Serializable {}
+  private record Promise(Answer answer, long due) implements Serializable {}
 
   private final List<Integer> undecidedLabels = new ArrayList<>();
-  private final Queue<Answer> answers = new ArrayDeque<>();
+  private final Queue<Promise> promises = new ArrayDeque<>();
   private Engine engine;
   private transient Instance lastInstance;
   private transient Row lastRow;
@@ -34,51 +35,69 @@ public abstract class EngineClassifier extends BudgetedClassifier {
             "baseLearner", 'l', "The classifier to teach.", Classifier.class, defaultLearner);
   }
 
-  protected abstract Strategy newStrategy();
+  protected abstract Selector newSelector();
 
   /** A fresh engine with these options. */
   public final Engine newEngine() {
     Classifier template = (Classifier) getPreparedClassOption(baseLearnerOption);
     return new Engine(
-        Learner.like(template, randomSeed),
-        newStrategy(),
+        MoaLearner.like(template, randomSeed).forEngine(),
+        newSelector(),
         new Budget(budgetOption.getValue()),
         warmupOption.getValue());
+  }
+
+  /** Makes another's engine choose with these options from now on. */
+  public final void takeOver(Engine other) {
+    other.chooseBy(newSelector(), new Budget(budgetOption.getValue()));
   }
 
   @Override
   protected final void restart() {
     engine = newEngine();
     undecidedLabels.clear();
-    answers.clear();
+    promises.clear();
     lastInstance = null;
   }
 
   @Override
   public final double[] getVotesForInstance(Instance instance) {
     lastInstance = instance;
-    lastRow = engine.predict(instance);
+    lastRow = engine.forecast(instance);
     return lastRow.probabilities().clone();
   }
 
   @Override
   public final void trainOnInstanceImpl(Instance instance) {
-    Row row = instance == lastInstance ? lastRow : engine.predict(instance);
+    Row row = instance == lastInstance ? lastRow : engine.forecast(instance);
     lastInstance = null;
     undecidedLabels.add((int) instance.classValue());
-    long firstUndecided = row.id() + 1 - undecidedLabels.size();
-    long due = row.id() + (row.id() < warmupOption.getValue() ? 0 : labelDelayOption.getValue());
-    for (Row request : engine.observe(row)) {
-      report(request.id());
-      int label = undecidedLabels.get((int) (request.id() - firstUndecided));
-      answers.add(new Answer(request.features(), label, due));
-    }
-    if (engine.strategy().waiting() == 0) {
+    boolean warmup = row.id() < warmupOption.getValue();
+    promise(engine.observe(row), row.id(), warmup);
+    promise(engine.endRound(), row.id(), warmup);
+    if (engine.selector().waiting().isEmpty()) {
       undecidedLabels.clear();
     }
-    while (!answers.isEmpty() && answers.peek().due() <= row.id()) {
-      Answer answer = answers.remove();
-      engine.teach(answer.features(), answer.label());
+    List<Answer> round = new ArrayList<>();
+    while (!promises.isEmpty() && promises.peek().due() <= row.id()) {
+      round.add(promises.remove().answer());
+    }
+    if (!round.isEmpty()) {
+      engine.teach(round);
+    }
+  }
+
+  /** Looks up the labels of the requests made at the row {@code now}, and holds them until due. */
+  private void promise(List<Request> requests, long now, boolean warmup) {
+    long firstUndecided = now + 1 - undecidedLabels.size();
+    long due = now + (warmup ? 0 : labelDelayOption.getValue());
+    for (Request request : requests) {
+      Row row = request.row();
+      report(row.id());
+      int label = undecidedLabels.get((int) (row.id() - firstUndecided));
+      Answer answer =
+          new Answer(row.id(), row.features(), row.surroundings(), request.chance(), warmup, label);
+      promises.add(new Promise(answer, due));
     }
   }
 
@@ -89,6 +108,6 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   @Override
   public final void getModelDescription(StringBuilder out, int indent) {
-    engine.learner().getModelDescription(out, indent);
+    ((AbstractClassifier) engine.learner()).getModelDescription(out, indent);
   }
 }

@@ -1,106 +1,41 @@
 package pyaclmoa.engine;
 
-import com.github.javacliparser.Option;
 import com.yahoo.labs.samoa.instances.Instance;
-import com.yahoo.labs.samoa.instances.InstancesHeader;
-import moa.classifiers.AbstractClassifier;
-import moa.classifiers.Classifier;
-import moa.classifiers.drift.DriftDetectionMethodClassifier;
-import moa.classifiers.meta.WEKAClassifier;
-import moa.core.Measurement;
-import moa.options.ClassOption;
+import java.util.List;
 
 /**
- * Any MOA classifier, made safe to nest: it takes its header from the first row, counts its drifts,
- * and predicts a row once however often it is asked.
+ * What the engine needs of a model. Rows reach it with their class hidden.
+ *
+ * <p>A live project stores no model, so a learner has two separate memories. What it knows from
+ * labels is changed only by {@link #learn}, and is rebuilt by replaying the answers. What it knows
+ * from the passing rows is changed only by {@link #see}, and is saved as its {@link State}.
  */
-public final class Learner extends AbstractClassifier {
-  private static final long serialVersionUID = 1L;
+public interface Learner extends Resumable {
+  /**
+   * A learner's view of the stream's next row.
+   *
+   * @param votes a vote for each class, on any scale
+   * @param surroundings what it will need of the earlier rows, should this one be labelled
+   */
+  record Forecast(double[] votes, double[] surroundings) {}
 
-  private final Classifier classifier;
-  private boolean hasHeader;
-  private long drifts;
-  private transient Instance lastRow;
-  private transient double[] lastVotes;
+  /** The surroundings of a row that has none, or whose neighbours are not known. */
+  double[] ALONE = {};
 
-  private Learner(Classifier classifier) {
-    this.classifier = classifier;
+  /** The votes on a row taken by itself. Changes nothing. */
+  double[] votes(Instance row);
+
+  /** The votes on the stream's next row, which may draw on the rows before it. Changes nothing. */
+  default Forecast forecast(long id, Instance row) {
+    return new Forecast(votes(row), ALONE);
   }
 
-  /** An untrained learner with the template's options, seeded at every depth. */
-  public static Learner like(Classifier template, int seed) {
-    ClassOption option = new ClassOption("learner", 'l', "", Classifier.class, null, "none");
-    option.setValueViaCLIString(ClassOption.objectToCLIString(template, Classifier.class));
-    Classifier classifier = (Classifier) option.getPreMaterializedObject();
-    setUp(classifier, Seeds.forMoa(seed));
-    return new Learner(classifier);
-  }
+  /** Hears that the row just forecast has arrived. */
+  default void see(Row row) {}
 
-  private static void setUp(Classifier classifier, int seed) {
-    classifier.setRandomSeed(seed);
-    for (Option option : classifier.getOptions().getOptionArray()) {
-      if (option instanceof ClassOption nested
-          && nested.getPreMaterializedObject() instanceof Classifier inner) {
-        setUp(inner, seed);
-        // MOA's drift wrapper passes no header on, and must recognise Weka's learners.
-        if (classifier instanceof DriftDetectionMethodClassifier
-            && !(inner instanceof WEKAClassifier)) {
-          nested.setCurrentObject(new Learner(inner));
-        }
-      }
-    }
-    classifier.prepareForUse();
-  }
+  /** Learns labels that came back together. */
+  void learn(List<Answer> round);
 
-  public long drifts() {
-    return drifts;
-  }
-
-  @Override
-  public double[] getVotesForInstance(Instance row) {
-    if (!trainingHasStarted()) {
-      return new double[0]; // Some learners fail, or fix their classes, when asked this early.
-    }
-    if (row != lastRow) {
-      lastVotes = classifier.getVotesForInstance(row);
-      lastRow = row;
-    }
-    return lastVotes;
-  }
-
-  @Override
-  public void trainOnInstanceImpl(Instance row) {
-    if (!hasHeader) {
-      classifier.setModelContext(new InstancesHeader(row.dataset()));
-      hasHeader = true;
-    }
-    lastRow = null;
-    classifier.trainOnInstance(row);
-    if (classifier instanceof DriftAware aware && aware.isChangeDetected()
-        || classifier instanceof DriftDetectionMethodClassifier ddm && ddm.isChangeDetected()) {
-      drifts++;
-    }
-  }
-
-  @Override
-  public void resetLearningImpl() {
-    classifier.resetLearning();
-    hasHeader = false;
-    drifts = 0;
-  }
-
-  @Override
-  public boolean isRandomizable() {
-    return false;
-  }
-
-  @Override
-  protected Measurement[] getModelMeasurementsImpl() {
-    return new Measurement[0];
-  }
-
-  @Override
-  public void getModelDescription(StringBuilder out, int indent) {
-    classifier.getDescription(out, indent);
-  }
+  /** The drifts detected so far. */
+  long drifts();
 }

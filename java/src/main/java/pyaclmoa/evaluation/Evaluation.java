@@ -9,10 +9,11 @@ import moa.classifiers.active.ALClassifier;
 import moa.classifiers.active.ALRandom;
 import moa.classifiers.active.ALUncertainty;
 import moa.core.InstanceExample;
-import moa.core.Utils;
 import moa.evaluation.ALClassificationPerformanceEvaluator;
 import pyaclmoa.engine.BudgetedClassifier;
+import pyaclmoa.engine.Decision;
 import pyaclmoa.engine.Learner;
+import pyaclmoa.engine.MoaLearner;
 import pyaclmoa.engine.Seeds;
 
 /**
@@ -47,20 +48,19 @@ public final class Evaluation {
     this.evaluator = evaluator;
     this.warmup = warmup;
     if (learner instanceof BudgetedClassifier ours) {
-      ours.warmupOption.setValue(warmup);
-      ours.setRandomSeed(seed);
+      ours.begin(warmup, seed);
       ours.onRequest(id -> requestListener.accept(id - warmup));
     } else {
       learner.setRandomSeed(Seeds.forMoa(seed));
+      learner.resetLearning();
     }
-    learner.resetLearning();
 
     // MOA's strategies pass neither a seed nor a warm-up to their learner, so we do.
     if (learner instanceof ALUncertainty uncertainty) {
       uncertainty.numInstancesInitOption.setValue(0);
-      warmupPupil = uncertainty.classifier = Learner.like(uncertainty.classifier, seed);
+      warmupPupil = uncertainty.classifier = MoaLearner.like(uncertainty.classifier, seed);
     } else if (learner instanceof ALRandom random) {
-      warmupPupil = random.classifier = Learner.like(random.classifier, seed);
+      warmupPupil = random.classifier = MoaLearner.like(random.classifier, seed);
     } else {
       warmupPupil = learner;
     }
@@ -91,7 +91,7 @@ public final class Evaluation {
     InstanceExample example = new InstanceExample(row);
     double[] votes = learner.getVotesForInstance(row);
     evaluator.addResult(example, votes);
-    int prediction = Utils.maxIndex(votes);
+    int prediction = Decision.of(votes);
     learner.trainOnInstance(row);
     int requests = learner.getLastLabelAcqReport();
     evaluator.doLabelAcqReport(example, requests);

@@ -103,7 +103,7 @@ final class ArffLine {
   }
 
   private static double parseNumber(String word) {
-    if (word.equalsIgnoreCase("NaN") || word.equals("NA") || word.equals("None")) {
+    if (MissingWords.include(word)) {
       return Double.NaN;
     }
     try {

@@ -11,13 +11,13 @@ final class Softmax implements Member {
 
   private final Standardiser standardiser;
   private final Categories categories;
-  private final Uncertainty uncertainty;
+  private final Covariance covariance;
   private double[][] weights = {};
 
   Softmax(boolean[] nominal, double drift) {
     standardiser = new Standardiser(nominal);
     categories = new Categories(nominal, standardiser.size());
-    uncertainty = new Uncertainty(standardiser.size(), drift);
+    covariance = new Covariance(standardiser.size(), drift);
   }
 
   /** Turns scores into probabilities, in place. */
@@ -56,7 +56,7 @@ final class Softmax implements Member {
     for (double probability : probabilities) {
       curvature += probability * (1 - probability);
     }
-    double[] gains = uncertainty.observe(numbers, present, Math.max(curvature, LEAST_CURVATURE));
+    double[] gains = covariance.observe(numbers, present, Math.max(curvature, LEAST_CURVATURE));
     for (int c = 0; c < classes; c++) {
       double error = (c == label ? 1 : 0) - probabilities[c];
       for (int i = 0; i < numbers.length; i++) {

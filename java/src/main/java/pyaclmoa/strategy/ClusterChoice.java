@@ -19,7 +19,7 @@ import pyaclmoa.engine.Row;
  * homogeneous cluster, as its prose says, and passes over clusters that have run out; ties break by
  * arrival; and distances are taken in the space of {@link Coordinates}.
  */
-public final class ClusterChoice extends BatchStrategy {
+public final class ClusterChoice extends BatchSelector {
   private final int clusters;
 
   public ClusterChoice(int batchSize, int clusters, int seed) {

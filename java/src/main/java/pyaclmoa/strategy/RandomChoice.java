@@ -5,7 +5,7 @@ import java.util.SplittableRandom;
 import pyaclmoa.engine.Row;
 
 /** Draws each batch's quota at random: ACLStream's wait without its choice. */
-public final class RandomChoice extends BatchStrategy {
+public final class RandomChoice extends BatchSelector {
   public RandomChoice(int batchSize, int seed) {
     super(batchSize, seed);
   }
@@ -13,6 +13,11 @@ public final class RandomChoice extends BatchStrategy {
   @Override
   protected int[] choose(List<Row> batch, int quota, SplittableRandom random) {
     return sample(batch.size(), quota, random);
+  }
+
+  @Override
+  protected double chance(int quota, int size) {
+    return (double) quota / size;
   }
 
   /** Draws {@code count} of the numbers below {@code size}, without replacement, in order. */

@@ -18,12 +18,16 @@ class BudgetTest {
   }
 
   @Test
-  void resumesWithItsFraction() {
-    Budget budget = new Budget(0.03);
-    budget.restore(10_000_000_033L, 299_999_999);
-    assertEquals(1, budget.available());
-    budget.earn();
-    assertEquals(2, budget.available());
+  void resumesAtAnotherRateWithItsRemainder() {
+    Budget before = new Budget(0.6);
+    before.earn();
+    before.earn();
+    Budget after = new Budget(0.8);
+    after.restore(before.available(), before.remainder());
+    assertEquals(1, after.available());
+    after.earn();
+    assertEquals(2, after.available());
+    assertEquals(0, after.remainder());
   }
 
   @Test

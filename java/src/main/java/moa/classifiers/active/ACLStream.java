@@ -1,9 +1,9 @@
 package moa.classifiers.active;
 
 import com.github.javacliparser.IntOption;
-import pyaclmoa.engine.Strategy;
+import pyaclmoa.engine.Selector;
 import pyaclmoa.strategy.BatchClassifier;
-import pyaclmoa.strategy.BatchStrategy;
+import pyaclmoa.strategy.BatchSelector;
 import pyaclmoa.strategy.ClusterChoice;
 
 /** ACLStream with its paper's defaults. The method itself is {@link ClusterChoice}. */
@@ -12,7 +12,7 @@ public class ACLStream extends BatchClassifier {
 
   public final IntOption clustersOption =
       new IntOption(
-          "clusters", 'k', "K-means clusters in a batch.", 5, 1, BatchStrategy.LARGEST_BATCH);
+          "clusters", 'k', "K-means clusters in a batch.", 5, 1, BatchSelector.LARGEST_BATCH);
 
   @Override
   public String getPurposeString() {
@@ -21,7 +21,7 @@ public class ACLStream extends BatchClassifier {
   }
 
   @Override
-  protected Strategy newStrategy() {
+  protected Selector newSelector() {
     return new ClusterChoice(batchSizeOption.getValue(), clustersOption.getValue(), randomSeed);
   }
 }

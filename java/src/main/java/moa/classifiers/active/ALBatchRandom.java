@@ -1,6 +1,6 @@
 package moa.classifiers.active;
 
-import pyaclmoa.engine.Strategy;
+import pyaclmoa.engine.Selector;
 import pyaclmoa.strategy.BatchClassifier;
 import pyaclmoa.strategy.RandomChoice;
 
@@ -14,7 +14,7 @@ public class ALBatchRandom extends BatchClassifier {
   }
 
   @Override
-  protected Strategy newStrategy() {
+  protected Selector newSelector() {
     return new RandomChoice(batchSizeOption.getValue(), randomSeed);
   }
 }

@@ -1,7 +1,8 @@
 package moa.classifiers.active;
 
 import pyaclmoa.engine.EngineClassifier;
-import pyaclmoa.engine.Strategy;
+import pyaclmoa.engine.Selector;
+import pyaclmoa.strategy.Doubt;
 import pyaclmoa.strategy.PacedChoice;
 
 /** Row-by-row active learning. The method itself is {@link PacedChoice}. */
@@ -18,7 +19,7 @@ public class ALPaced extends EngineClassifier {
   }
 
   @Override
-  protected Strategy newStrategy() {
-    return new PacedChoice(budgetOption.getValue(), randomSeed);
+  protected Selector newSelector() {
+    return new PacedChoice(new Doubt(), budgetOption.getValue(), randomSeed);
   }
 }

@@ -4,18 +4,19 @@ import com.github.javacliparser.FlagOption;
 import com.github.javacliparser.IntOption;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Arrays;
+import java.util.List;
 import moa.capabilities.Capability;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.AbstractClassifier;
 import moa.classifiers.MultiClassClassifier;
 import moa.core.Measurement;
 import moa.core.StringUtils;
-import pyaclmoa.engine.DriftAware;
+import pyaclmoa.engine.Answer;
+import pyaclmoa.engine.Learner;
 import pyaclmoa.rolling.Ensemble;
 
 /** {@link Ensemble} as an ordinary MOA classifier. Every row counts once, whatever its weight. */
-public class RollingEnsemble extends AbstractClassifier
-    implements MultiClassClassifier, DriftAware {
+public class RollingEnsemble extends AbstractClassifier implements MultiClassClassifier, Learner {
   private static final long serialVersionUID = 1L;
 
   public final IntOption forestsOption =
@@ -41,7 +42,7 @@ public class RollingEnsemble extends AbstractClassifier
 
   private Ensemble ensemble;
   private int classes;
-  private boolean changeDetected;
+  private long drifts;
 
   @Override
   public String getPurposeString() {
@@ -53,7 +54,7 @@ public class RollingEnsemble extends AbstractClassifier
   public void resetLearningImpl() {
     ensemble = null;
     classes = 0;
-    changeDetected = false;
+    drifts = 0;
   }
 
   @Override
@@ -76,12 +77,22 @@ public class RollingEnsemble extends AbstractClassifier
     }
     int label = (int) instance.classValue();
     classes = Math.max(classes, label + 1);
-    changeDetected = ensemble.learn(features(instance), label);
+    drifts += ensemble.learn(features(instance), label) ? 1 : 0;
   }
 
   @Override
-  public boolean isChangeDetected() {
-    return changeDetected;
+  public double[] votes(Instance row) {
+    return getVotesForInstance(row);
+  }
+
+  @Override
+  public void learn(List<Answer> round) {
+    round.forEach(answer -> trainOnInstance(answer.labelled()));
+  }
+
+  @Override
+  public long drifts() {
+    return drifts;
   }
 
   private Ensemble.Design design() {

@@ -1,0 +1,23 @@
+package pyaclmoa.engine;
+
+import com.yahoo.labs.samoa.instances.Instance;
+import java.io.Serializable;
+
+/**
+ * A label, with what was known of its row on arrival.
+ *
+ * @param id the row's place in the stream; negative for a label given freely, outside the stream
+ * @param features the row's values, which are the learner's from here on
+ * @param surroundings those of the row, or {@link Learner#ALONE} if they are not known
+ * @param chance that of its request, or {@link Request#NO_CHANCE}
+ * @param warmup whether the row was part of the warm-up
+ */
+public record Answer(
+    long id, Instance features, double[] surroundings, double chance, boolean warmup, int label)
+    implements Serializable {
+  /** The features, with the class filled in. */
+  public Instance labelled() {
+    features.setClassValue(label);
+    return features;
+  }
+}

@@ -1,0 +1,124 @@
+package pyaclmoa.engine;
+
+import com.github.javacliparser.Option;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.List;
+import moa.classifiers.AbstractClassifier;
+import moa.classifiers.Classifier;
+import moa.classifiers.drift.DriftDetectionMethodClassifier;
+import moa.classifiers.meta.WEKAClassifier;
+import moa.core.Measurement;
+import moa.options.ClassOption;
+
+/**
+ * Any MOA classifier, made safe to nest: it takes its header from the first row, counts its drifts,
+ * and predicts a row once however often it is asked.
+ */
+public final class MoaLearner extends AbstractClassifier implements Learner {
+  private static final long serialVersionUID = 1L;
+
+  private final Classifier classifier;
+  private boolean hasHeader;
+  private long drifts;
+  private transient Instance lastRow;
+  private transient double[] lastVotes;
+
+  private MoaLearner(Classifier classifier) {
+    this.classifier = classifier;
+  }
+
+  /** An untrained learner with the template's options, seeded at every depth. */
+  public static MoaLearner like(Classifier template, int seed) {
+    ClassOption option = new ClassOption("learner", 'l', "", Classifier.class, null, "none");
+    option.setValueViaCLIString(ClassOption.objectToCLIString(template, Classifier.class));
+    Classifier classifier = (Classifier) option.getPreMaterializedObject();
+    setUp(classifier, Seeds.forMoa(seed));
+    return new MoaLearner(classifier);
+  }
+
+  private static void setUp(Classifier classifier, int seed) {
+    classifier.setRandomSeed(seed);
+    for (Option option : classifier.getOptions().getOptionArray()) {
+      if (option instanceof ClassOption nested
+          && nested.getPreMaterializedObject() instanceof Classifier inner) {
+        setUp(inner, seed);
+        // MOA's drift wrapper passes no header on, and must recognise Weka's learners.
+        if (classifier instanceof DriftDetectionMethodClassifier
+            && !(inner instanceof WEKAClassifier)) {
+          nested.setCurrentObject(new MoaLearner(inner));
+        }
+      }
+    }
+    classifier.prepareForUse();
+  }
+
+  /** The classifier itself if it is a {@link Learner}, and so can take rounds and see rows. */
+  public Learner forEngine() {
+    return classifier instanceof Learner own ? own : this;
+  }
+
+  @Override
+  public double[] votes(Instance row) {
+    return getVotesForInstance(row);
+  }
+
+  @Override
+  public void learn(List<Answer> round) {
+    for (Answer answer : round) {
+      trainOnInstance(answer.labelled());
+    }
+  }
+
+  @Override
+  public long drifts() {
+    return classifier instanceof Learner own ? own.drifts() : drifts;
+  }
+
+  @Override
+  public double[] getVotesForInstance(Instance row) {
+    if (!trainingHasStarted()) {
+      return new double[0]; // Some learners fail, or fix their classes, when asked this early.
+    }
+    if (row != lastRow) {
+      lastVotes = classifier.getVotesForInstance(row);
+      lastRow = row;
+    }
+    return lastVotes;
+  }
+
+  @Override
+  public void trainOnInstanceImpl(Instance row) {
+    if (!hasHeader) {
+      classifier.setModelContext(new InstancesHeader(row.dataset()));
+      hasHeader = true;
+    }
+    lastRow = null;
+    classifier.trainOnInstance(row);
+    if (classifier instanceof DriftDetectionMethodClassifier ddm && ddm.isChangeDetected()) {
+      drifts++;
+    }
+  }
+
+  @Override
+  public void resetLearningImpl() {
+    classifier.resetLearning();
+    hasHeader = false;
+    drifts = 0;
+  }
+
+  @Override
+  public boolean isRandomizable() {
+    return false;
+  }
+
+  @Override
+  protected Measurement[] getModelMeasurementsImpl() {
+    return new Measurement[0];
+  }
+
+  @Override
+  public void getModelDescription(StringBuilder out, int indent) {
+    classifier.getDescription(out, indent);
+  }
+}

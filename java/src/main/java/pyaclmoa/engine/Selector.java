@@ -1,0 +1,27 @@
+package pyaclmoa.engine;
+
+import java.util.List;
+
+/** Spends the labels in hand. It sees features and probabilities, never labels. */
+public interface Selector extends Resumable {
+  /** Takes the next row; returns at most {@code available} requests, in arrival order. */
+  List<Request> offer(Row row, long available);
+
+  /** Hears that no more rows come before labels can: the end of a round. */
+  default List<Request> endRound(long available) {
+    return List.of();
+  }
+
+  /** Decides now on the rows that are waiting. */
+  default List<Request> flush(long available) {
+    return List.of();
+  }
+
+  /** The latest rows, which still await a decision. */
+  default List<Row> waiting() {
+    return List.of();
+  }
+
+  /** Takes back the rows that were waiting before a restart. */
+  default void resume(List<Row> waiting) {}
+}

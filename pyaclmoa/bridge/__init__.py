@@ -1,0 +1,1 @@
+"""Find Java, start it, and share rows with it."""

@@ -1,0 +1,1 @@
+"""Draw and word what a comparison found."""

@@ -1,0 +1,114 @@
+"""What one evaluation found."""
+
+import math
+import platform
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyaclmoa import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The scores of one run. Scores are fractions, over every row after the warm-up."""
+
+    stream: str
+    strategy: str
+    learner: str
+    budget: float
+    seed: int
+    label_delay: int
+    n_clusters: int | None
+    accuracy: float
+    balanced_accuracy: float
+    kappa: float
+    kappa_t: float
+    rows_scored: int
+    rows_skipped: int
+    labels_used: int
+    warmup_labels: int
+    drifts: int
+    seconds: float
+    cpu_seconds: float
+    moa_command: str | None = field(repr=False)
+    recall: dict[Any, float] = field(repr=False)
+    curve_columns: dict[str, NDArray[np.float64]] = field(repr=False)
+    _columns: tuple[str, ...] = field(repr=False)
+    _java: str = field(repr=False)
+    _rows: "pd.DataFrame | None" = field(repr=False)
+
+    @property
+    def rows_read(self) -> int:
+        return self.warmup_labels + self.rows_scored + self.rows_skipped
+
+    @cached_property
+    def curve(self) -> "pd.DataFrame":
+        """The running and the windowed scores, after each window of rows and after the last row."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.curve_columns)
+        # A column that shares its name with a count of the whole run is a count too.
+        return frame.astype(
+            {f.name: int for f in fields(self) if f.type is int and f.name in frame}
+        )
+
+    @property
+    def rows(self) -> "pd.DataFrame":
+        """Each scored row's `label`, `prediction` and `queried`, indexed by place in the stream."""
+        if self._rows is None:
+            raise ValueError("This run kept no rows: evaluate again with keep_rows=True.")
+        return self._rows
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """The data, options and versions behind the scores."""
+        from importlib.metadata import version
+
+        options = ("strategy", "learner", "budget", "seed", "label_delay", "n_clusters")
+        return {
+            "stream": self.stream,
+            "rows": self.rows_read,
+            "features": list(self._columns[:-1]),
+            "target": self._columns[-1],
+            **{name: getattr(self, name) for name in options},
+            "warmup": self.warmup_labels,
+            "versions": {
+                "pyaclmoa": __version__,
+                "capymoa": version("capymoa"),
+                "java": self._java,
+                "python": platform.python_version(),
+            },
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The options and scores, as values that JSON can hold."""
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
+        recall = {str(c): None if math.isnan(r) else r for c, r in self.recall.items()}
+        return values | {"recall": recall, "moa_command": self.moa_command}
+
+    def describe(self) -> dict[str, str]:
+        """The main figures, worded for people."""
+        spent = f"{self.labels_used:,} ({self.labels_used / self.rows_scored:.1%} of scored rows)"
+        skipped = f" ({self.rows_skipped:,} with no class left out)" if self.rows_skipped else ""
+        clusters = f" with k = {self.n_clusters}" if self.n_clusters else ""
+        return {
+            "method": f"{self.strategy}{clusters} + {self.learner}, "
+            f"budget {self.budget:g}, seed {self.seed}",
+            "accuracy": f"{self.accuracy:.2%} (balanced {self.balanced_accuracy:.2%})",
+            "kappa": f"{self.kappa:.3f} (temporal {self.kappa_t:.3f})",
+            "labels": f"{spent}, and {self.warmup_labels:,} in the warm-up",
+            "scored": f"{self.rows_scored:,} rows{skipped} in {self.seconds:.2f} s",
+            "drifts": f"{self.drifts:,}",
+        }
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        return pd.Series(self.describe(), name=self.stream).to_frame().to_html(justify="left")

@@ -1,0 +1,149 @@
+"""`evaluate`: feed a stream to the evaluator in Java, and collect its scores."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from pyaclmoa.bridge.buffers import SharedBuffer
+from pyaclmoa.bridge.headers import count_clusters, java_header, sizes_of
+from pyaclmoa.bridge.jvm import java_class, java_errors
+from pyaclmoa.checks import require_whole
+from pyaclmoa.evaluation.result import Result
+from pyaclmoa.methods import Learner, Method, Strategy
+from pyaclmoa.progress import progress_bar
+from pyaclmoa.streams import Block, Column, ReadOptions, Stream, read_labelled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WINDOW = 1000
+
+
+def evaluate(
+    stream: object,
+    strategy: Strategy = "aclstream",
+    learner: Learner = "rolling",
+    budget: float = 0.1,
+    seed: int = 1,
+    *,
+    warmup: int = 500,
+    label_delay: int = 0,
+    window: int = WINDOW,
+    keep_rows: bool = False,
+    progress: bool = True,
+    **reading: Unpack[ReadOptions],
+) -> Result:
+    """Predict every row of a stream, learning only the labels that the strategy asks for.
+
+    Args:
+        stream: Anything that `read` takes.
+        strategy: A name, an `ACLStream` or a `BatchRandom`.
+        learner: A name, a `DDM` or a MOA command-line string. `mvc` brings its own.
+        budget: The largest fraction of the rows after the warm-up to label.
+        seed: Seeds the strategy and every nested learner.
+        warmup: The first rows, which are labelled, learnt and not scored.
+        label_delay: The rows that pass between a request and its label.
+        window: The rows between points of the curve, and behind its windowed accuracy.
+        keep_rows: Keep each row's prediction, for `Result.rows`.
+        progress: Show a progress bar if the run is long and standard error is a terminal.
+        **reading: The options of `read`, such as `target`, `ignore` and `limit`.
+    """
+    method = Method.of(strategy, learner, budget, seed, warmup, label_delay)
+    labelled = read_labelled(stream, **reading)
+    with progress_bar(labelled.name, labelled.estimated_rows, progress) as advance:
+        return run_method(method, labelled, window, keep_rows, advance)
+
+
+def run_method(
+    method: Method,
+    stream: Stream,
+    window: int = WINDOW,
+    keep_rows: bool = False,
+    advance: Callable[[int], None] = lambda rows: None,
+) -> Result:
+    """One evaluation. `advance` hears of the rows done, many times a second."""
+    require_whole("window", window, 1, 100_000_000)
+    started, cpu_started = time.perf_counter(), time.thread_time()
+    strategy_name, sizes = method.strategy.name, sizes_of(stream.columns)
+    if method.strategy.counts_clusters:
+        warmup_rows = _first_labelled(stream, method.warmup)
+        method = method.with_clusters(count_clusters(sizes, warmup_rows, method.seed))
+    classifier, header = method.build(), java_header(sizes)
+    buffer, labels = SharedBuffer(), []
+    with java_errors(f"{method.learner.name} failed on {stream.name}: "):
+        run = java_class("pyaclmoa.bridge.BlockEvaluation")(
+            classifier, header, method.warmup, method.seed, window, keep_rows
+        )
+        with closing(stream.blocks()) as blocks:
+            for block in blocks:
+                rows = buffer.holding(block)
+                while run.advance(rows):
+                    advance(0)
+                advance(len(block))
+                if keep_rows:
+                    labels.append(block[:, -1].copy())
+    evaluation, scores = run.evaluation(), run.scores()
+    with java_errors(f"{stream.name}: "):
+        evaluation.requireScoredRows()
+    target = stream.columns[-1]
+    return Result(
+        stream=stream.name,
+        strategy=strategy_name,
+        learner=method.learner.name,
+        budget=method.budget,
+        seed=method.seed,
+        label_delay=method.label_delay,
+        n_clusters=method.strategy.clusters,
+        accuracy=float(scores.accuracy()),
+        balanced_accuracy=float(scores.balancedAccuracy()),
+        kappa=float(scores.kappa()),
+        kappa_t=float(scores.kappaTemporal()),
+        rows_scored=int(scores.rows()),
+        rows_skipped=int(evaluation.rowsSkipped()),
+        labels_used=int(scores.labels()),
+        warmup_labels=int(evaluation.warmupLabels()),
+        drifts=int(evaluation.drifts()),
+        seconds=time.perf_counter() - started,
+        cpu_seconds=time.thread_time() - cpu_started,
+        moa_command=_moa_task(method, stream),
+        recall=dict(zip(target.categories, np.array(scores.recall()).tolist(), strict=False)),
+        _columns=tuple(column.name for column in stream.columns),
+        _java=str(java_class("java.lang.System").getProperty("java.version")),
+        curve_columns={str(name): np.array(points) for name, points in run.curve().items()},
+        _rows=_scored_rows(run, target, labels, method.warmup) if keep_rows else None,
+    )
+
+
+def _moa_task(method: Method, stream: Stream) -> str | None:
+    return stream.moa_command and (
+        f"EvaluateACLStream -l ({method.moa_command}) -s ({stream.moa_command}) "
+        f"-i {stream.limit or -1} -n {method.warmup} -r {method.seed}"
+    )
+
+
+def _first_labelled(stream: Stream, count: int) -> Block:
+    rows = np.empty((0, len(stream.columns)))
+    with closing(stream.blocks()) as blocks:
+        for block in blocks:
+            rows = np.concatenate([rows, block[~np.isnan(block[:, -1])]])
+            if len(rows) >= count:
+                break
+    return rows[:count]
+
+
+def _scored_rows(run: Any, target: Column, labels: Sequence[Block], warmup: int) -> "pd.DataFrame":
+    import pandas as pd
+
+    label = np.concatenate(labels)
+    scored = np.flatnonzero(~np.isnan(label))[warmup:]
+    queried = np.zeros(len(scored), dtype=bool)
+    queried[np.array(run.queriedRows(), dtype=int)] = True
+    columns = {
+        "label": target.decode(label[scored]),
+        "prediction": target.decode(np.array(run.predictions(), dtype=float)),
+        "queried": queried,
+    }
+    return pd.DataFrame(columns, index=pd.Index(scored, name="row"))

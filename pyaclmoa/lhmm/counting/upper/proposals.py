@@ -1,0 +1,79 @@
+"""What the upper layer hands back: rival ways to read the chains as clusters."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pyaclmoa.lhmm.arrays import Floats, Ints, indicators, normalise
+from pyaclmoa.lhmm.counting.lower.chains import Bank
+from pyaclmoa.lhmm.counting.lower.search import Fit
+
+MAX_CANDIDATES = 5
+
+
+class Candidate(NamedTuple):
+    """A plausible number of clusters, and its share of the evidence, from 0 to 1."""
+
+    n_clusters: int
+    evidence: float
+
+
+@dataclass(frozen=True)
+class Partition:
+    """A bank, and the share of each chain (columns) that belongs to each cluster (rows)."""
+
+    bank: Bank
+    membership: Floats
+
+    @classmethod
+    def of_chains(cls, bank: Bank) -> Self:
+        return cls(bank, np.eye(len(bank)))
+
+    @classmethod
+    def of_labels(cls, bank: Bank, points: Floats, labels: Ints) -> Self:
+        counts = indicators(labels) @ bank.shares(points).T
+        return cls(bank, counts / counts.sum(axis=0))
+
+    def probabilities(self, points: Floats) -> Floats:
+        """Clusters by points: the chains pass up their whole distribution, not only the winner."""
+        return self.membership @ self.bank.shares(points)
+
+    def labels(self, points: Floats) -> Ints:
+        likeliest: Ints = self.probabilities(points).argmax(axis=0)
+        return likeliest
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        """Points by clusters, up to a constant for each point."""
+        return np.log(self.probabilities(points).T / (self.membership @ self.bank.sizes))
+
+
+class Proposal(NamedTuple):
+    """One way to cluster the points. Its partition is built only if it is chosen."""
+
+    n_clusters: int
+    weight: float
+    partition: Callable[[], Partition]
+
+    def scaled(self, factor: float) -> "Proposal":
+        return self._replace(weight=self.weight * factor)
+
+
+def chain_proposals(fits: Iterable[Fit], temperature: float) -> list[Proposal]:
+    """Read each size's best fit as one cluster a chain, weighted by exp(-BIC / temperature)."""
+    best = {len(fit.bank): fit for fit in sorted(fits, key=lambda fit: -fit.bic)}.values()
+    weights, _ = normalise(np.array([-fit.bic / temperature for fit in best]))
+    return [
+        Proposal(len(fit.bank), weight, partial(Partition.of_chains, fit.bank))
+        for fit, weight in zip(best, weights, strict=True)
+    ]
+
+
+def rank(proposals: Iterable[Proposal]) -> list[Candidate]:
+    """The counts with most weight behind them, the best first."""
+    counts, weights, _ = zip(*proposals, strict=True)
+    evidence = np.bincount(counts, weights) / sum(weights)
+    best = np.argsort(-evidence, kind="stable")[:MAX_CANDIDATES]
+    return [Candidate(int(k), float(evidence[k])) for k in best if evidence[k] > 0]

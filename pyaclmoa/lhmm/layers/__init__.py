@@ -1,0 +1,1 @@
+"""The paper's general model: banks of HMMs in layers."""

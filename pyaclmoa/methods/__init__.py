@@ -1,0 +1,29 @@
+"""Strategies and learners. Each has one spec, and nothing else tests a method's name."""
+
+from pyaclmoa.methods.learners import DDM, LEARNERS, Learner, LearnerSpec, learner_spec
+from pyaclmoa.methods.method import Method
+from pyaclmoa.methods.strategies import (
+    STRATEGIES,
+    ACLStream,
+    BatchRandom,
+    Strategy,
+    StrategySpec,
+    strategy_spec,
+    strategy_with,
+)
+
+__all__ = [
+    "DDM",
+    "LEARNERS",
+    "STRATEGIES",
+    "ACLStream",
+    "BatchRandom",
+    "Learner",
+    "LearnerSpec",
+    "Method",
+    "Strategy",
+    "StrategySpec",
+    "learner_spec",
+    "strategy_spec",
+    "strategy_with",
+]

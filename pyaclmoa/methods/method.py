@@ -1,0 +1,86 @@
+"""A strategy and a learner, with the options of a run."""
+
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+from pyaclmoa.bridge.jvm import java_errors
+from pyaclmoa.checks import require_whole
+from pyaclmoa.methods.learners import Learner, LearnerSpec, learner_spec
+from pyaclmoa.methods.spec import moa_object
+from pyaclmoa.methods.strategies import STRATEGIES, Strategy, StrategySpec, strategy_spec
+
+FEWEST_ROWS_TO_CLUSTER = 10
+
+
+@dataclass(frozen=True)
+class Method:
+    """Everything about a run except its stream."""
+
+    strategy: StrategySpec
+    learner: LearnerSpec
+    budget: float
+    seed: int
+    warmup: int
+    label_delay: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        strategy: Strategy,
+        learner: Learner,
+        budget: float,
+        seed: int,
+        warmup: int,
+        label_delay: int = 0,
+    ) -> Self:
+        """The method that a user's options stand for, checked."""
+        chooser = strategy_spec(strategy)
+        if not isinstance(budget, Real) or not 0 <= budget <= 1:
+            raise ValueError(f"budget is {budget!r}: give a fraction from 0 to 1, such as 0.1.")
+        method = cls(
+            chooser,
+            chooser.own_learner or learner_spec(learner),
+            float(str(budget * 1)),  # Through its text, so that a float32 0.29 stays 0.29.
+            require_whole("seed", seed),
+            require_whole("warmup", warmup),
+            require_whole("label_delay", label_delay),
+        )
+        if label_delay:
+            method.require_late_labels("label_delay")
+        if chooser.counts_clusters and warmup < FEWEST_ROWS_TO_CLUSTER:
+            raise ValueError(
+                f'n_clusters="auto" reads the warm-up, and warmup is {warmup}: '
+                f"raise it to {FEWEST_ROWS_TO_CLUSTER} or more, or give a number of clusters."
+            )
+        return method
+
+    def require_late_labels(self, feature: str) -> None:
+        if not self.strategy.takes_late_labels:
+            able = [name for name, strategy in STRATEGIES.items() if strategy.takes_late_labels]
+            raise ValueError(
+                f"The strategy {self.strategy.name!r} needs each label in hand, so it cannot work "
+                f"with {feature}: use one of {', '.join(able)}."
+            )
+
+    def with_clusters(self, count: int) -> Self:
+        return replace(self, strategy=self.strategy.with_clusters(count))
+
+    @property
+    def moa_command(self) -> str:
+        """The active learner in MOA's command-line form."""
+        delay = f" -d {self.label_delay}" if self.label_delay else ""
+        return self.strategy.moa_command(self.learner.moa_command, self.budget) + delay
+
+    @property
+    def ledger_key(self) -> tuple[object, ...]:
+        """Equal for two methods just when they give the same run."""
+        return self.moa_command, self.seed, self.warmup
+
+    def build(self) -> Any:
+        """The MOA `ALClassifier`, ready for use."""
+        self.learner.check()
+        with java_errors(f"Cannot make the learner {self.learner.name!r}: "):
+            classifier = moa_object(self.moa_command, "moa.classifiers.active.ALClassifier")
+            classifier.prepareForUse()
+        return classifier

@@ -1,0 +1,164 @@
+"""The strategies: each one's name, its MOA form, and what it can do."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+from pyaclmoa.checks import require_whole
+from pyaclmoa.methods.learners import LearnerSpec, MVCTrees
+from pyaclmoa.methods.spec import Spec, from_stored, short_name
+
+LARGEST_BATCH = 10_000
+
+
+class StrategySpec(Spec, ABC):
+    takes_late_labels: ClassVar[bool] = True
+    """False for a strategy that sees the label before it decides, and so cannot wait for it."""
+    own_learner: ClassVar[LearnerSpec | None] = None
+
+    @abstractmethod
+    def moa_command(self, learner: str, budget: float) -> str:
+        """The active learner in MOA's command-line form."""
+
+    @property
+    def counts_clusters(self) -> bool:
+        """Whether the layered HMM must count the warm-up's clusters before it can choose."""
+        return False
+
+    @property
+    def clusters(self) -> int | None:
+        return None
+
+    def with_clusters(self, count: int) -> "StrategySpec":
+        return self
+
+
+@dataclass(frozen=True)
+class BatchRandom(StrategySpec):
+    """The strategy `batch-random`: label a random part of each batch."""
+
+    family = "batch-random"
+    batch_size: int = 100
+
+    def __post_init__(self) -> None:
+        _set_whole(self, "batch_size")
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"ALBatchRandom -l ({learner}) -b {budget} -s {self.batch_size}"
+
+
+@dataclass(frozen=True)
+class ACLStream(StrategySpec):
+    """The strategy `aclstream`: cluster each batch, then label its doubtful, central rows.
+
+    With `n_clusters="auto"`, the layered HMM counts the clusters in the warm-up rows.
+    """
+
+    family = "aclstream"
+    batch_size: int = 100
+    n_clusters: int | Literal["auto"] = 5
+
+    def __post_init__(self) -> None:
+        _set_whole(self, "batch_size")
+        if not self.counts_clusters:
+            _set_whole(self, "n_clusters")
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"ACLStream -l ({learner}) -b {budget} -s {self.batch_size} -k {self.n_clusters}"
+
+    @property
+    def counts_clusters(self) -> bool:
+        return self.n_clusters == "auto"
+
+    @property
+    def clusters(self) -> int | None:
+        return None if self.n_clusters == "auto" else self.n_clusters
+
+    def with_clusters(self, count: int) -> "ACLStream":
+        return replace(self, n_clusters=count)
+
+
+class Paced(StrategySpec):
+    family = "paced"
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"ALPaced -l ({learner}) -b {budget}"
+
+
+class Full(StrategySpec):
+    family = "full"
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return BatchRandom(1).moa_command(learner, 1)
+
+
+class MVC(StrategySpec):
+    family = "mvc"
+    takes_late_labels = False
+    own_learner = MVCTrees()
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"MVC -b {budget}"
+
+
+class MoaRandom(StrategySpec):
+    family = "random"
+    takes_late_labels = False
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"ALRandom -l ({learner}) -b (FixedBM -b {budget})"
+
+
+@dataclass(frozen=True)
+class MoaUncertainty(StrategySpec):
+    takes_late_labels = False
+    short: str
+    rule: str
+
+    @property
+    def name(self) -> str:
+        return self.short
+
+    def moa_command(self, learner: str, budget: float) -> str:
+        return f"ALUncertainty -l ({learner}) -b {budget} -d {self.rule}"
+
+
+def _set_whole(strategy: StrategySpec, option: str) -> None:
+    whole = require_whole(option, getattr(strategy, option), 1, LARGEST_BATCH)
+    object.__setattr__(strategy, option, whole)
+
+
+Strategy = str | StrategySpec
+
+STRATEGIES: dict[str, StrategySpec] = {
+    strategy.name: strategy
+    for strategy in (
+        *(ACLStream(), BatchRandom(), Paced(), Full(), MVC(), MoaRandom()),
+        MoaUncertainty("rand-unc", "RandVarUncertainty"),
+        MoaUncertainty("var-unc", "VarUncertainty"),
+        MoaUncertainty("fixed-unc", "FixedUncertainty"),
+        MoaUncertainty("sel-sampling", "SelSampling"),
+    )
+}
+
+
+def strategy_spec(strategy: Strategy) -> StrategySpec:
+    if isinstance(strategy, StrategySpec):
+        return strategy
+    if short_name(strategy) not in STRATEGIES:
+        raise ValueError(f"Unknown strategy {strategy!r}: use one of {', '.join(STRATEGIES)}.")
+    return STRATEGIES[short_name(strategy)]
+
+
+def strategy_with(name: str, **options: Any) -> StrategySpec:
+    """The named strategy with those of the options that are not None."""
+    strategy = strategy_spec(name)
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in given:
+        if not hasattr(strategy, option):
+            raise ValueError(f"The strategy {name!r} has no {option}: leave that option out.")
+    return replace(strategy, **given)
+
+
+def stored_strategy(stored: Any) -> StrategySpec:
+    return strategy_spec(from_stored(stored, ACLStream, BatchRandom))

@@ -1,0 +1,75 @@
+"""Tell from its first values whether a column holds numbers, dates or categories."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pyaclmoa.streams.columns.cells import Cells
+from pyaclmoa.streams.columns.classes import FEW_CLASSES
+from pyaclmoa.streams.columns.dates import LOOKS_LIKE_DATE
+from pyaclmoa.streams.columns.missing import is_missing
+from pyaclmoa.streams.columns.numbers import LOOKS_LIKE_NUMBER
+from pyaclmoa.streams.reading import Kind
+
+SAMPLE_SIZE = 50
+NUMBER_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?(?P<unit>[^\d.,]{1,10})")
+
+
+class Sample:
+    """The first values of a column that are not missing."""
+
+    def __init__(self) -> None:
+        self.declared: Kind | None = None
+        self._words: Counter[str] = Counter()
+
+    def is_complete(self) -> bool:
+        return self.declared is not None or self._words.total() == SAMPLE_SIZE
+
+    def add(self, cells: Cells) -> None:
+        if self.is_complete():
+            return
+        if cells.kind and not self._words:
+            # pandas types an empty column as floats, and later frames may say otherwise.
+            floats = cells.floats() if cells.kind == "numeric" else None
+            empty = floats is not None and np.isnan(floats).all()
+            self.declared = None if empty else cells.kind
+            return
+        for rows in (slice(2 * SAMPLE_SIZE), slice(2 * SAMPLE_SIZE, None)):
+            if wanted := SAMPLE_SIZE - self._words.total():
+                codes, values = cells[rows].distinct
+                present = np.array([not is_missing(value) for value in values])
+                self._words.update(str(values[code]) for code in codes[present[codes]][:wanted])
+
+    def kind(self) -> Kind:
+        return self.declared or guess(self._words)
+
+    def spelling_matters(self) -> bool:
+        """Whether these look like labels that numbers would spoil: 007, or 1.1 beside 1.10."""
+        decimals = [word.rstrip("0") for word in self._words if re.fullmatch(r"\d+\.\d+", word)]
+        padded = any(re.fullmatch(r"0\d+", word) for word in self._words)
+        return len(self._words) <= FEW_CLASSES and (padded or len(set(decimals)) < len(decimals))
+
+
+def guess(words: Mapping[str, int]) -> Kind:
+    """Half the cells, or half the distinct values, decide: dirty cells must not hide numbers."""
+    looks: dict[Kind, re.Pattern[str]] = {"date": LOOKS_LIKE_DATE, "numeric": LOOKS_LIKE_NUMBER}
+    if not words:
+        return "numeric"
+    for kind, look in looks.items():
+        counts = [count for word, count in words.items() if look.fullmatch(word)]
+        if 2 * sum(counts) >= sum(words.values()) or 2 * len(counts) > len(words):
+            return kind
+    return "nominal"
+
+
+def hidden_measure(categories: Sequence[object]) -> str | None:
+    """What a column that began with words turned out to hold, if not categories."""
+    words = [str(category) for category in categories if not is_missing(category)]
+    if words and (kind := guess(dict.fromkeys(words, 1))) != "nominal":
+        return f"mixes text with {kind} values"
+    units = Counter(match["unit"] for match in map(NUMBER_WITH_UNIT.fullmatch, words) if match)
+    if max(units.values(), default=0) > max(FEW_CLASSES, len(words) / 2):
+        return "holds numbers with a unit"
+    return None

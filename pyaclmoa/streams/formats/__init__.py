@@ -1,0 +1,1 @@
+"""A reader for each format. None decides what a column holds."""

@@ -1,0 +1,70 @@
+"""CapyMOA's streams, which are read from their start."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyaclmoa.bridge.jvm import java_class
+from pyaclmoa.streams.formats.arff import arff_stream
+from pyaclmoa.streams.formats.files import File
+from pyaclmoa.streams.formats.moa import ENDLESS_ROWS, moa_columns
+from pyaclmoa.streams.reading import Reading, quote
+from pyaclmoa.streams.stream import Opener, Stream, block_rows, decode
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def generator_command(source: Any) -> str | None:
+    """The command of a stream that MOA generates."""
+    inner = source.get_moa_stream()
+    if _is_file(inner) or not isinstance(inner, java_class("moa.options.OptionHandler")):
+        return None
+    return str(inner.getCLICreationString(java_class("moa.streams.InstanceStream"))).strip()
+
+
+def capymoa_opener(source: Any, limit: int | None) -> Opener:
+    """A file goes to our ARFF reader, and a stream written in Python to a temporary file."""
+    from pyaclmoa.streams.formats.frames import spooled_table
+    from pyaclmoa.streams.typed import table_stream
+
+    inner, header = source.get_moa_stream(), source.get_schema().get_moa_header()
+    class_name = moa_columns(header)[header.classIndex()].name
+    if _is_file(inner):
+        file = File.at(str(inner.arffFileOption.getValue()))
+        return lambda reading: arff_stream(file, reading.with_class(class_name))
+    if not hasattr(source, "__len__") and getattr(source, "length", None) is None:
+        limit = limit or ENDLESS_ROWS
+    table = spooled_table(_frames(source, header, limit), type(source).__name__, limit)
+
+    def opener(reading: Reading) -> Stream:
+        return table_stream(
+            table, replace(reading.with_class(class_name), limit=reading.limit or limit)
+        )
+
+    return opener
+
+
+def _is_file(inner: Any) -> bool:
+    return isinstance(inner, java_class("moa.streams.ArffFileStream"))
+
+
+def _frames(source: Any, header: Any, limit: int | None) -> Iterator["pd.DataFrame"]:
+    columns, target = moa_columns(header), int(header.classIndex())
+    n_classes = len(columns[target].categories)
+    source.restart()
+    instances = islice(source, limit)
+    while batch := list(islice(instances, block_rows(len(columns)))):
+        labels = np.array([each.y_index if n_classes else each.y_value for each in batch], float)
+        if n_classes:
+            labels[labels < 0] = np.nan
+            if (labels >= n_classes).any():
+                raise ValueError(
+                    f"column {quote(columns[target].name)} has the code {np.nanmax(labels):g} and "
+                    f"only {n_classes} classes: number them from 0, or give (X, y) instead."
+                )
+        features = np.array([np.ravel(each.x) for each in batch], float)
+        yield decode(columns, [np.insert(features, target, labels, axis=1)])
