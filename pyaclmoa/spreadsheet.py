@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 _FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r]")
+_ERROR_VALUE = re.compile(r"#(N/A|NV|DIV/0!|[A-Z]+[!?]|#+)|Err:\d{3}")
 _NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -18,6 +19,11 @@ def protect(cell: object) -> object:
 def unprotect(cell: str) -> str:
     """The text that `protect` was given, whether or not a spreadsheet kept the apostrophe."""
     return cell[1:] if protect(cell[1:]) == cell else cell
+
+
+def is_error_value(cell: object) -> bool:
+    """Whether a cell holds what a spreadsheet shows for a failed formula, such as #N/A."""
+    return isinstance(cell, str) and _ERROR_VALUE.fullmatch(cell.strip()) is not None
 
 
 def write_rows(file: TextIO, rows: Iterable[Iterable[object]]) -> None:

@@ -1,12 +1,15 @@
 """The `pyaclmoa` command. Commands import what they need when they run, to start quickly."""
 
 import io
+import os
 import sys
+import warnings
 
 import click
 
 from pyaclmoa import __version__
-from pyaclmoa.cli import clusters, compare, java, live, run
+from pyaclmoa.cli import clusters, compare, java, live, run, upkeep
+from pyaclmoa.cli.printing import print_note
 
 INTERRUPTED = 130
 
@@ -20,7 +23,15 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         *(run.run, compare.compare, clusters.clusters),
-        *(live.ask, live.teach, live.predict, live.status, live.labels),
+        *(live.ask, live.teach, live.learn, live.predict, live.status, live.labels),
+        *(
+            upkeep.history,
+            upkeep.cancel,
+            upkeep.withdraw,
+            upkeep.respell,
+            upkeep.columns,
+            upkeep.backup,
+        ),
         *(java.gui, java.moa, java.jar, java.doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
@@ -34,8 +45,13 @@ def main() -> None:
     """Run a command. A user's mistake ends in one line on standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A class's name must not fail a print.
+    elif sys.stdout is None:
+        _fail("standard output is closed, so nothing was done: send it to a file or /dev/null.")
+    warnings.showwarning = lambda message, *_, **__: print_note(message)
     try:
-        sys.exit(commands(sys.argv[1:] or ["--help"], "pyaclmoa", standalone_mode=False))
+        status = commands(sys.argv[1:] or ["--help"], "pyaclmoa", standalone_mode=False)
+        sys.stdout.flush()
+        sys.exit(status)
     except click.Abort:
         sys.exit(INTERRUPTED)
     except click.ClickException as mistake:
@@ -45,4 +61,8 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:  # Python would try this output again at exit, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(f"error: {' '.join(message.splitlines())}")

@@ -93,6 +93,7 @@ def _read(file: str, reading: dict[str, Any]) -> tuple["pd.DataFrame", list[str]
 
     opened = File.at(file)
     source = opened.path if opened.is_copy else file  # A pipe can be read only once.
+    reading["ignore"] += reading.pop("show")
     table = read(source, **reading).to_frame()
     target, encoding = reading["target"], reading["encoding"]
     if target is None and opened.format(encoding) == "arff":

@@ -1,7 +1,6 @@
-"""The spreadsheet loop: `ask`, `teach`, `predict`, `status` and `labels`."""
+"""The spreadsheet loop: `ask`, `teach`, `learn`, `predict`, `status` and `labels`."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,18 +8,25 @@ from typing import TYPE_CHECKING, Any
 from click import argument, command, option
 
 from pyaclmoa.cli import options
-from pyaclmoa.cli.printing import print_csv, print_facts
+from pyaclmoa.cli.printing import print_csv, print_facts, print_note
 
 if TYPE_CHECKING:
-    from pyaclmoa.live import ActiveLearner
+    from pyaclmoa.live import ActiveLearner, Taught
 
-store = argument("db", type=Path)
+ROWS_NAMED = 10
+
+add_classes = option(
+    "--add-classes", is_flag=True, help="Take labels outside the declared classes."
+)
+key = option(
+    "--id", metavar="COL", help="A column of unique keys, so that no row is paid for twice."
+)
 
 
 @command()
-@store
+@options.store
 @argument("file", required=False)
-@option("--id", metavar="COL", help="A column of unique keys, so that no row is paid for twice.")
+@key
 @option("--strategy", metavar="S", help="paced (the default), aclstream, batch-random or full.")
 @option("--learner", metavar="L", help=options.LEARNERS)
 @option("--budget", type=float, metavar="B", help="The fraction of rows to label (0.1).")
@@ -28,7 +34,7 @@ store = argument("db", type=Path)
 @option("--seed", type=int, metavar="N", help="Seeds the strategy and the learner (1).")
 @option("--max-labels", type=int, metavar="N", help="The most requests ever.")
 @option("--expire-after", type=int, metavar="N", help="Rows until a request expires.")
-@option("--classes", metavar="A,B", help="Classes known in advance.")
+@option("--classes", metavar="A,B", help="The classes that may be taught.")
 @options.batches
 @option("--flush", is_flag=True, help="Decide now on a part-filled batch.")
 @options.columns
@@ -51,48 +57,70 @@ def ask(
     import pandas as pd
 
     from pyaclmoa.live import ActiveLearner
-    from pyaclmoa.methods import batch_strategy
+    from pyaclmoa.methods import strategy_with
     from pyaclmoa.streams import ReadOptions
 
     reading = {name: settings.pop(name) for name in ReadOptions.__annotations__ if name in settings}
     if strategy or batch_size is not None or clusters is not None:
         tuning = {"batch_size": batch_size, "n_clusters": clusters}
-        settings["strategy"] = batch_strategy(strategy or "paced", **tuning)
+        settings["strategy"] = strategy_with(strategy or "aclstream", **tuning)
     known = classes.split(",") if classes else ()
     with ActiveLearner(db if file else _existing(db), classes=known, **settings) as project:
-        new = [project.observe(file, **reading).requests] if file else []
+        step = project.observe(file, **reading) if file else None
+        new = [step.requests] if step else []
         new += [project.flush().requests] if flush else []
         pending = project.pending
         requests = pd.concat([part for part in new if len(part)] or new[:1]) if file else pending
     print_csv(requests.assign(label=None).reset_index())
+    if step and step.repeats:
+        print_note(f"{step.repeats:,} of these rows had been observed before, and count only once.")
     if len(pending) > len(requests):
-        note = f"{len(requests):,} new requests, {len(pending):,} pending in all"
-        print(f"{note}: `ask` with no file prints them.", file=sys.stderr)
+        counts = f"{len(requests):,} requests printed, {len(pending):,} pending in all"
+        print_note(f"{counts}: `ask` with no file prints them.")
 
 
 @command()
-@store
+@options.store
 @argument("file")
+@options.labeller
+@add_classes
 @options.text
-def teach(db: Path, file: str, **reading: Any) -> None:
-    """Learn the labels filled into what `ask` printed."""
-    with _opened(db) as project:
-        taught = project.teach(file, **reading)
-        counts = (
-            f"{taught.new:,} new, {taught.corrected:,} corrected, {taught.unchanged:,} unchanged"
-        )
-        print(f"Labels: {counts}; {len(project.pending):,} still pending.")
-    if taught.new_classes:
-        print(f"New classes: {', '.join(map(repr, taught.new_classes))}.")
+def teach(db: Path, file: str, **settings: Any) -> None:
+    """Learn the labels filled into what `ask` printed.
+
+    FILE needs the column label, and either request_id or the project's key.
+    """
+    with opened(db) as project:
+        _print_taught(project.teach(file, **settings), len(project.pending))
 
 
 @command()
-@store
+@options.store
+@argument("file")
+@option("--target", metavar="COL", help="The column of labels, if not 'label' or the last.")
+@key
+@options.labeller
+@add_classes
+@options.columns
+@options.text
+def learn(db: Path, file: str, id: str | None, **settings: Any) -> None:
+    """Learn rows whose labels you already have, outside the budget.
+
+    DB is created if need be. These labels count toward the warm-up.
+    """
+    from pyaclmoa.live import ActiveLearner
+
+    with ActiveLearner(db, id=id) as project:
+        _print_taught(project.learn(file, **settings), len(project.pending))
+
+
+@command()
+@options.store
 @argument("file")
 @options.text
 def predict(db: Path, file: str, **reading: Any) -> None:
     """Print each row's likeliest class as CSV. Changes nothing."""
-    with _opened(db) as project:
+    with opened(db) as project:
         odds = project.predict_proba(file, **reading)
     if odds.isna().all(axis=None):
         table = odds[[]].assign(prediction=None, probability=None)
@@ -103,11 +131,11 @@ def predict(db: Path, file: str, **reading: Any) -> None:
 
 
 @command()
-@store
+@options.store
 @options.as_json
 def status(db: Path, as_json: bool) -> None:
     """Show where a project stands."""
-    with _opened(db) as project:
+    with opened(db) as project:
         now = project.status()
     if as_json:
         print(json.dumps(asdict(now)))
@@ -121,6 +149,7 @@ def status(db: Path, as_json: bool) -> None:
         )
     counts = ", ".join(f"{label!r} {count:,}" for label, count in now.class_counts.items())
     facts = {
+        "method": f"{now.strategy} + {now.learner}, budget {now.budget:g}",
         "rows seen": f"{now.rows_seen:,}",
         "labels spent": f"{now.labels_spent:,}",
         "taught": f"{now.labels_taught:,}",
@@ -134,11 +163,25 @@ def status(db: Path, as_json: bool) -> None:
 
 
 @command()
-@store
+@options.store
 def labels(db: Path) -> None:
     """Print every labelled row as CSV."""
-    with _opened(db) as project:
+    with opened(db) as project:
         print_csv(project.labels.reset_index())
+
+
+def _print_taught(taught: "Taught", pending: int) -> None:
+    from pyaclmoa.streams.reading import listing
+
+    counts = f"{taught.new:,} new, {taught.corrected:,} corrected, {taught.unchanged:,} unchanged"
+    print(f"Labels: {counts}; {pending:,} still pending.")
+    if taught.new_classes:
+        print(f"New classes: {', '.join(map(repr, taught.new_classes))}.")
+    if rows := taught.disagreements:
+        print(
+            f"Another labeller disagrees on {listing(rows, ROWS_NAMED)}. The latest answer counts, "
+            "and `history --disagreements` shows both."
+        )
 
 
 def _existing(db: Path) -> Path:
@@ -147,7 +190,7 @@ def _existing(db: Path) -> Path:
     return db
 
 
-def _opened(db: Path) -> "ActiveLearner":
+def opened(db: Path) -> "ActiveLearner":
     from pyaclmoa.live import ActiveLearner
 
     return ActiveLearner(_existing(db))

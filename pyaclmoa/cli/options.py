@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
-from click import option
+from click import argument, option
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -23,6 +24,8 @@ def _cluster_count(context: object, parameter: object, text: str | None) -> int 
     return text and (int(text) if text.isdecimal() else text.lower())
 
 
+store = argument("db", type=Path)
+labeller = option("--by", metavar="NAME", help="The labeller, for the history.")
 as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 protocol = _together(
     option("--warmup", default=500, metavar="N", help="The first N rows are all labelled."),
@@ -41,6 +44,9 @@ target = option("--target", metavar="COL", help="The class column, if not the la
 limit = option("--limit", type=int, metavar="N", help="Read at most N rows.")
 columns = _together(
     option("--ignore", multiple=True, metavar="COL", help="A column to leave out. Repeatable."),
+    option(
+        "--show", multiple=True, metavar="COL", help="A column to show and not learn. Repeatable."
+    ),
     option("--nominal", multiple=True, metavar="COL", help="A column of categories. Repeatable."),
 )
 text = _together(

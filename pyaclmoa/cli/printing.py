@@ -16,6 +16,10 @@ def print_facts(facts: Mapping[str, object]) -> None:
         print(f"{name:<{width}}{fact}")
 
 
+def print_note(note: object) -> None:
+    print(f"note: {note}", file=sys.stderr)
+
+
 def print_csv(table: "pd.DataFrame") -> None:
     """In UTF-8 whatever the locale, so that `teach` reads it back."""
     from pyaclmoa.streams.stream import block_rows

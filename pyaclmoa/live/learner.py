@@ -1,43 +1,51 @@
 """`ActiveLearner`: each call is one transaction on the project's store."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, NoReturn, Self, Unpack
 
-import numpy as np
 import pandas as pd
 
-from pyaclmoa.live.answers import read_answers, request_id
+from pyaclmoa.live import answers as sheets
+from pyaclmoa.live import asking, columns, free_labels, teaching
+from pyaclmoa.live.frames import history_frame, labels_frame, rows_frame
+from pyaclmoa.live.model import Model
+from pyaclmoa.live.options import Options
 from pyaclmoa.live.project import Project
-from pyaclmoa.live.reports import Status, Step, Taught, likeliest, rows_frame
-from pyaclmoa.live.schema import Rows
-from pyaclmoa.live.settings import Counters, Options
-from pyaclmoa.live.store import CLASS_COLUMN, Store
+from pyaclmoa.live.reports import Predictions, Status, Step, Taught
+from pyaclmoa.live.source import Source
+from pyaclmoa.live.store import Store
+from pyaclmoa.live.store.records import Answer
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.methods import Learner, Strategy
 from pyaclmoa.streams import Block, ReadOptions
+from pyaclmoa.streams.columns.schema import Role
+
+_OPTIONS = ("strategy", "learner", "budget", "warmup", "seed", "max_labels", "expire_after", "id")
 
 
 class ActiveLearner:
     """Predicts a live stream, asks for the labels worth paying for, and learns them when they come.
 
     Every call is all or nothing, and durable when it returns. An option left out keeps its stored
-    value. Once rows have been seen, only `learner`, `max_labels` and `expire_after` can change.
+    value, and one that is given holds from the next row on. Once rows have been seen, `warmup`,
+    `seed` and `id` cannot change.
 
     Args:
         path: The SQLite file, created if need be. With none, the project lives in memory.
         strategy: `paced` (the default), `aclstream`, `batch-random` or `full`, or their objects.
         learner: As for `evaluate`; `rolling` by default.
         budget: The largest fraction of the rows after the warm-up to ask for; 0.1 by default.
-        warmup: The first rows, which are all asked for; 500 by default.
+        warmup: The first rows, which are all asked for; 500 by default, less any given to `learn`.
         seed: Seeds the strategy and the learner; 1 by default.
         max_labels: The most requests ever, the warm-up's included.
         expire_after: The rows after which an unanswered request leaves `pending`.
         id: A column of unique keys. A row whose key was seen before is never asked for again.
-        classes: Classes known in advance. Others may still be taught.
+        classes: The classes that may be taught. Giving more later adds them.
     """
 
     def __init__(
@@ -55,14 +63,17 @@ class ActiveLearner:
         classes: Iterable[Any] = (),
     ) -> None:
         arguments = locals()
-        given = {n: arguments[n] for n in Options.__annotations__ if arguments[n] is not None}
+        given = {name: arguments[name] for name in _OPTIONS if arguments[name] is not None}
         checked = Options().updated(given, started=False)
         if learner is not None:
-            checked.method.check_learner()
+            checked.method.learner.check()
+        declared = [name for name in map(plain, _several(classes)) if name is not None]
         self._store = Store(None if path is None else Path(path).expanduser())
-        self._project: Project | None = None
+        self._project = Project(self._store)
+        self._model = Model(self._project)
         try:
-            self._configure(given, [classes] if isinstance(classes, str) else classes)
+            if self._store.is_empty() or self._would_change(given, declared):
+                self._configure(given, declared)
         except BaseException:
             self.close()
             raise
@@ -70,86 +81,158 @@ class ActiveLearner:
     def observe(self, rows: Any, **reading: Unpack[ReadOptions]) -> Step:
         """Predict the stream's next rows, and choose those to label.
 
-        The rows are a DataFrame, one row as a dict, or anything that `read` takes. The first rows
-        fix the columns, so that is when `ignore` and `nominal` count.
+        The rows are a DataFrame, a dict, a list of dicts, or anything that `read` takes. A file
+        that was observed before is only predicted, and its pending requests are given again.
         """
+        source = Source(rows, reading)
         with self._call(write=True) as project:
-            table, probabilities, requests = project.schema.open(rows, reading), [], []
-            if len(table):
-                project.schema.settle(table, reading)
-            for chunk in project.schema.chunks(table, reading, with_keys=True):
-                opinions, asked = project.observe(chunk)
-                probabilities.append(opinions)
-                requests += asked
-            return Step(project.schema, _stacked(probabilities), _index(table), requests)
+            return asking.observe(project, self._model, source)
 
     def flush(self) -> Step:
         """Decide now on a part-filled batch."""
         with self._call(write=True) as project:
-            return Step(project.schema, _stacked([]), None, project.flush())
+            return asking.flush(project, self._model)
 
-    def teach(self, answers: Any, **reading: Unpack[ReadOptions]) -> Taught:
+    def teach(
+        self,
+        answers: Any,
+        *,
+        by: str | None = None,
+        add_classes: bool = False,
+        **reading: Unpack[ReadOptions],
+    ) -> Taught:
         """Learn the labels of requests, or correct earlier ones. Blank labels stay pending.
 
-        The answers are a dict or Series from request id to label, or a DataFrame or file with
-        `request_id` and `label`.
+        Args:
+            answers: A dict or Series from request id to label, or a table or file with `label`
+                and either `request_id` or the key column. Any other columns of the project's
+                that it has must match the rows.
+            by: The labeller's name, for `history`.
+            add_classes: Take labels that are not among the declared `classes`.
+            **reading: The options of `read`, for a file.
         """
-        pairs = read_answers(answers, reading)
         with self._call(write=True) as project:
-            return project.teach(pairs)
+            pairs = sheets.rows_answered(project, sheets.read_sheet(project, answers, reading))
+            return teaching.teach(project, pairs, _name(by), add_classes)
 
-    def learn(self, X: Any, y: Any, **reading: Unpack[ReadOptions]) -> None:
-        """Learn rows whose labels you already have, outside the budget."""
-        labels = [plain(label) for label in ([y] if pd.api.types.is_scalar(y) else y)]
+    def learn(
+        self,
+        X: Any,
+        y: Any = ...,
+        *,
+        by: str | None = None,
+        add_classes: bool = False,
+        **reading: Unpack[ReadOptions],
+    ) -> Taught:
+        """Learn rows whose labels you already have, outside the budget.
+
+        With no `y`, the labels are the column `target`, or `label`, or else the last. A row whose
+        key is pending closes that request.
+        """
+        source = Source(X, reading)
         with self._call(write=True) as project:
-            schema, table = project.schema, project.schema.open(X, reading)
-            count = 1 if isinstance(table, Mapping) else len(table)
-            if count != len(labels):
-                raise ValueError(f"X has {count} rows and y {len(labels)} labels: give one a row.")
-            if count:
-                schema.settle(table, reading)
-            for chunk in schema.chunks(table, reading, with_keys=schema.key in table):
-                project.learn(chunk, labels[: len(chunk)])
-                del labels[: len(chunk)]
+            pairs = free_labels.labelled_rows(project, source, y)
+            return teaching.teach(project, pairs, _name(by), add_classes)
 
     def cancel(self, ids: int | Iterable[int]) -> None:
-        """Withdraw unanswered requests, and refund them."""
-        several = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
-        unique = dict.fromkeys(map(request_id, several))
+        """Take back unanswered requests, and refund them."""
+        unique = dict.fromkeys(map(sheets.request_id, _several(ids)))
         with self._call(write=True) as project:
-            project.cancel(list(unique))
+            asking.cancel(project, list(unique))
+
+    def withdraw(
+        self, ids: int | Iterable[int] = (), *, keys: Any = (), by: str | None = None
+    ) -> int:
+        """Take back labels, by request id or by key, and return how many there were.
+
+        Their requests are pending again, and `history` keeps the answers.
+        """
+        with self._call(write=True) as project:
+            rows = sheets.rows_called(project, _several(ids), _several(keys))
+            return teaching.withdraw(project, rows, _name(by))
+
+    def respell(self, old: Any, new: Any, *, by: str | None = None) -> int:
+        """Rename a class, or merge it into another. Returns the number of its labels."""
+        if plain(new) is None:
+            raise ValueError(f"The new spelling is {new!r}: give a class, or use `withdraw`.")
+        with self._call(write=True) as project:
+            return teaching.respell(project, plain(old), plain(new), _name(by))
+
+    def change_columns(
+        self,
+        *,
+        add: Any = (),
+        show: Any = (),
+        drop: Any = (),
+        rename: Mapping[Any, Any] | None = None,
+    ) -> None:
+        """Rename columns, then learn from those in `add`, only `show` some, and `drop` others.
+
+        Every label is kept. Rows from before a column was added have no value in it.
+        """
+        asked: dict[Role, Any] = {"learnt": add, "shown": show, "ignored": drop}
+        roles = [(str(name), role) for role, names in asked.items() for name in _several(names)]
+        renames = {str(old): str(new) for old, new in (rename or {}).items()}
+        with self._call(write=True) as project:
+            columns.change(project, renames, roles)
 
     def predict(self, rows: Any, **reading: Unpack[ReadOptions]) -> "pd.Series[Any]":
         """Each row's likeliest class, missing before any label. Changes nothing."""
-        return likeliest(*self._predict(rows, reading))
+        source = Source(rows, reading)
+        with self._store.held():
+            opinions, index = self._opinions(source)
+            return Predictions(self._project, [opinions[:, -1]], index).series()
 
     def predict_proba(self, rows: Any, **reading: Unpack[ReadOptions]) -> pd.DataFrame:
         """Each row's probabilities, with a column for each known class. Changes nothing."""
-        classes, probabilities, index = self._predict(rows, reading)
-        table = pd.DataFrame(probabilities, index).reindex(columns=range(len(classes)))
-        return table.set_axis(classes, axis="columns")
+        source = Source(rows, reading)
+        with self._store.held():
+            (opinions, index), classes = self._opinions(source), self._project.classes
+            codes = classes.in_use()
+            return pd.DataFrame(opinions[:, codes], index, [classes.names[c] for c in codes])
 
     @property
     def pending(self) -> pd.DataFrame:
         """The requests that await a label, indexed by id."""
-        with self._call(write=False) as project:
-            return rows_frame(project.schema, project.unanswered(expired=False))
+        return self._unanswered(expired=False)
 
     @property
     def expired(self) -> pd.DataFrame:
         """The requests that have waited too long. They can still be taught, or cancelled."""
-        with self._call(write=False) as project:
-            return rows_frame(project.schema, project.unanswered(expired=True))
+        return self._unanswered(expired=True)
 
     @property
     def labels(self) -> pd.DataFrame:
         """Every labelled row in teaching order. Those given to `learn` have no request id."""
         with self._call(write=False) as project:
-            return rows_frame(project.schema, self._store.labels(), labelled=True)
+            return labels_frame(project)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """Every answer ever given, with its labeller (`by`), `time`, `round` and `action`."""
+        with self._call(write=False) as project:
+            return history_frame(project, project.tables.select(Answer, "ORDER BY position"))
+
+    @property
+    def disagreements(self) -> pd.DataFrame:
+        """The history of the rows on which two labellers' latest answers differ."""
+        with self._call(write=False) as project:
+            return history_frame(project, teaching.disputed_answers(project))
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """Each column's `role` and `kind`, indexed by its name."""
+        with self._call(write=False) as project:
+            rows = [(field.name, field.role, field.kind) for field in project.schema.fields]
+        return pd.DataFrame(rows, columns=["column", "role", "kind"]).set_index("column")
 
     def status(self) -> Status:
         with self._call(write=False) as project:
-            return Status.of(project)
+            return Status.of(project, self._model)
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Write a whole copy of the store, also while it is in use or after a kill."""
+        self._store.backup(Path(path).expanduser())
 
     def close(self) -> None:
         self._store.close()
@@ -160,62 +243,55 @@ class ActiveLearner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _configure(self, given: dict[str, Any], classes: Iterable[Any]) -> None:
-        store, declared = self._store, [plain(label) for label in classes]
-        with store.transaction(write=False):
-            is_new = store.get("options") is None
-        if is_new or given or declared:
-            with store.transaction(write=True):
-                stored = store.get("options")
-                counters = Counters(**(store.get("counters") or {}))
-                old = Options.from_json(stored) if stored else Options()
-                new = old.updated(given, started=bool(counters.rows_seen or counters.labels))
-                if new != old or not stored:
-                    store.put("options", new.to_json())
-                    store.put("counters", asdict(counters) | {"revision": counters.revision + 1})
-            with self._call(write=True) as project:
-                project.schema.extend(CLASS_COLUMN, declared)
-        with self._call(write=False):
-            pass
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "An ActiveLearner cannot be pickled or copied, as its store is all that it has: open "
+            "ActiveLearner(path) where it is needed, or copy the store with backup(path)."
+        )
 
-    def _predict(self, rows: Any, reading: ReadOptions) -> tuple[list[Any], Block, Any]:
+    def _would_change(self, given: dict[str, Any], declared: list[Any]) -> bool:
+        """Opening with the stored options must not write, so that a read-only store opens."""
         with self._call(write=False) as project:
-            schema, table = project.schema, project.schema.open(rows, reading)
-            if schema.kinds:
-                chunks = schema.chunks(table, reading, with_keys=False)
-                probabilities = _stacked([project.predict(chunk) for chunk in chunks])
-            else:
-                probabilities = np.full(
-                    (1 if isinstance(table, Mapping) else len(table), 1), np.nan
-                )
-            return schema.classes.values, probabilities, _index(table)
+            codes = map(project.classes.code_of, declared)
+            all_known = all(c is not None and project.classes.is_declared(c) for c in codes)
+            return self._updated(given, declared) != project.options or not all_known
+
+    def _configure(self, given: dict[str, Any], declared: list[Any]) -> None:
+        with self._call(write=True) as project:
+            project.set_options(self._updated(given, declared))
+            for name in declared:
+                code = project.classes.add(project.tables, name)
+                project.classes.set_declared(project.tables, code, True)
+
+    def _updated(self, given: dict[str, Any], declared: list[Any]) -> Options:
+        options = self._project.options.updated(given, self._project.has_started)
+        return replace(options, only_known_classes=True) if declared else options
+
+    def _unanswered(self, expired: bool) -> pd.DataFrame:
+        with self._call(write=False) as project:
+            return rows_frame(project.schema.fields, project.rows(project.unanswered(expired)))
+
+    def _opinions(self, source: Source) -> tuple[Block, Any]:
+        with self._call(write=False) as project:
+            if project.progress.labels:
+                self._model.catch_up()
+        # The transaction has ended, so that a long file keeps no writer waiting.
+        return asking.predict(project, self._model, source)
 
     @contextmanager
     def _call(self, write: bool) -> Iterator[Project]:
-        store = self._store
-        with store.lock:
-            with store.transaction(write):
-                # If the call or its commit fails, memory may be ahead of the store: it is dropped.
-                project, self._project = self._project, None
-                if project and project.counters.revision != store.get("counters")["revision"]:
-                    if write:
-                        raise OSError(
-                            f"{store.name} was changed by another process, so this call changed "
-                            "nothing: repeat it to go on from the new state."
-                        )
-                    project = None
-                project = project or Project(store)
-                before = store.changes, project.counters.rows_seen
-                yield project
-                if (store.changes, project.counters.rows_seen) != before:
-                    project.counters.revision += 1
-                    store.put("counters", vars(project.counters))
-            self._project = project
+        with self._project.call(write):
+            yield self._project
+            notes = self._project.notes
+        for note in notes:
+            warnings.warn(note, stacklevel=4)
 
 
-def _stacked(probabilities: list[Block]) -> Block:
-    return np.concatenate(probabilities) if probabilities else np.empty((0, 1))
+def _several(values: Any) -> list[Any]:
+    return (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )
 
 
-def _index(table: Rows) -> Any:
-    return None if isinstance(table, Mapping) else table.index
+def _name(labeller: str | None) -> str | None:
+    return None if labeller is None else str(labeller).strip() or None

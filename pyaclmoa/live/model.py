@@ -1,6 +1,7 @@
 """The Java engine of a live project, kept in step with the labels in its store."""
 
-import json
+from collections.abc import Iterator
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,140 +9,240 @@ import numpy as np
 from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.headers import java_header
 from pyaclmoa.bridge.jvm import java_class, java_errors
-from pyaclmoa.live.schema import Chunk, Schema
-from pyaclmoa.live.settings import MOST_ROWS, Counters, Options
-from pyaclmoa.live.store import Store, features_of
-from pyaclmoa.methods import LEARNERS, ACLStream
-from pyaclmoa.streams import Block, Kind
+from pyaclmoa.live.options import MOST_ROWS
+from pyaclmoa.live.project import Project
+from pyaclmoa.live.store.records import KeptRow, Label
+from pyaclmoa.methods import Method
+from pyaclmoa.streams import Block
 
 FEWEST_CLASSES = 2
+LABELS_AT_ONCE = 5000
+
+_LENGTH, _CHOICE, _FACTS = Struct("<d"), Struct("<3d"), Struct("<4d")
 
 
-class Header(NamedTuple):
-    """Each nominal column's size reaches just to the highest code that has been taught."""
+class Choice(NamedTuple):
+    """A row that the strategy has asked for, or has not decided on yet."""
 
-    kinds: tuple[Kind | None, ...]
-    classes: int
-    sizes: list[int | None]
+    id: int
+    chance: float | None
+    surroundings: bytes
 
 
 class Model:
-    """A function of the options and the ordered labels, which it replays only when it must."""
+    """A function of the options and the ordered labels, which it replays only when it must.
 
-    def __init__(self, store: Store, options: Options, counters: Counters, schema: Schema) -> None:
-        self._store, self._options, self._counters, self._schema = store, options, counters, schema
-        self._failing = f"The learner {options.method.learner_name!r} failed: "
-        self._header = Header((), 0, [])
-        self._learnt = 0
-        self._sizes: dict[int, int] = {}
-        self._restored = False
+    Opinions are blocks that hold each row's probabilities, and then its predicted class.
+    """
 
-    def predict(self, chunk: Chunk) -> Block:
-        """Each row's probabilities."""
-        self._catch_up()
-        return self._ask(self._blocks.predict, chunk)
+    _chooses_by: Method
+    _engine: Any
+    _blocks: Any
+    _header: Any
+    _state_class: Any
+    _rows: SharedBuffer
+    _notes: SharedBuffer
 
-    def observe(self, chunk: Chunk) -> Block:
-        """Like `predict`, and the strategy sees the rows."""
-        self._restore()
-        return self._ask(self._blocks.observe, chunk)
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._basis: tuple[object, ...] | None = None
+        self._stream_at: tuple[object, ...] | None = None
 
-    def flush(self) -> None:
-        self._restore()
-        self._blocks.flush()
+    @property
+    def classes(self) -> int:
+        return max(FEWEST_CLASSES, len(self._project.classes.names))
 
-    def decisions(self) -> tuple[list[int], int]:
-        """The ids asked for since the last call, and the number of rows still waiting."""
-        self._counters.strategy = np.array(self._strategy.counters()).tolist()
-        return np.array(self._blocks.takeRequests()).tolist(), int(self._strategy.waiting())
+    def catch_up(self) -> None:
+        """Learn the labels that are new, or all of them if what was learnt no longer holds."""
+        progress, method = self._project.progress, self._project.options.method
+        learner = method.learner
+        basis = (
+            *(progress.edition, learner, method.seed, self._project.schema.nominal),
+            learner.reads_class_count and self.classes,
+        )
+        is_current, self._basis = basis == self._basis, None  # A failure must leave it unusable.
+        if not is_current or not self._learn_news():
+            self._build(method)
+            self._learn_news()
+        self._fit_header()
+        self._basis = basis
+
+    def predict(self, block: Block) -> Block:
+        """The opinions on rows taken by themselves, as of the last `catch_up`."""
+        return self._ask(self._blocks.predict, block)
+
+    def resume_stream(self) -> None:
+        """Catch up, and give the engine the stream's stored state unless it already has it."""
+        self.catch_up()
+        project, progress = self._project, self._project.progress
+        stream_at, self._stream_at = self._stream_at, None
+        if stream_at == self._position():
+            return
+        if (method := self._choosing(project.options.method)) != self._chooses_by:
+            self._classifier(method).takeOver(self._engine)
+            self._chooses_by = method
+        left = project.labels_left
+        self._engine.resume(
+            progress.rows_seen, project.warmup_end, MOST_ROWS if left is None else left
+        )
+        self._engine.budget().restore(progress.labels_in_hand, progress.budget_remainder)
+        numbers = np.frombuffer(progress.state, "<f8").astype(float)
+        self._engine.restore(self._state_class.of(progress.state_names, numbers))
+        waiting = project.rows(project.waiting_ids())
+        notes = [part for row in waiting for part in (self._opinion(row), self._surroundings(row))]
+        block = self._rows.holding(self._known(project.schema.encode(waiting)))
+        first = progress.rows_seen - len(waiting)
+        self._blocks.resume(first, self._header, block, self._notes.holding(_joined(notes)))
+
+    def observe(self, block: Block) -> Block:
+        """The opinions on the stream's next rows, which the strategy sees too."""
+        return self._ask(self._blocks.observe, block)
+
+    def end_round(self, flush: bool) -> None:
+        with java_errors(self._failing):
+            self._blocks.flush() if flush else self._blocks.endRound()
+
+    def take_requests(self) -> list[Choice]:
+        return list(_choices(self._blocks.takeRequests()))
+
+    def waiting_from(self, first_id: int) -> list[Choice]:
+        return list(_choices(self._blocks.waitingFrom(first_id)))
+
+    def waiting_rows(self) -> int:
+        return int(self._blocks.counts()[0])
+
+    def stream_state(self) -> dict[str, Any]:
+        """The fields of `Progress` from which the engine can resume."""
+        waiting, in_hand, remainder = np.array(self._blocks.counts()).tolist()
+        state = self._blocks.state()
+        return {
+            "waiting_rows": waiting,
+            "labels_in_hand": in_hand,
+            "budget_remainder": remainder,
+            "state_names": str(state.names()),
+            "state": np.asarray(state.numbers(), "<f8").tobytes(),
+        }
+
+    def stream_was_stored(self) -> None:
+        """If the next call finds the project as it now is, nothing need be restored."""
+        self._stream_at = self._position()
 
     def drifts(self) -> int:
-        self._catch_up()
+        self.catch_up()
         return int(self._engine.learner().drifts())
 
-    def counters_changed(self) -> None:
-        self._restored = False
+    def _position(self) -> tuple[object, ...]:
+        project = self._project  # A write that fails replaces its schema.
+        return project.progress._replace(revision=0), project.options, project.schema
 
-    def _catch_up(self) -> None:
-        kinds, news = tuple(self._schema.kinds.values()), None
-        if self._learnt < self._counters.labels:
-            news = self._labelled(self._learnt)
-            for field, kind in enumerate(kinds):
-                if kind == "nominal":
-                    size = int(np.nanmax(news[:, field], initial=-1)) + 1
-                    self._sizes[field] = max(size, self._sizes.get(field, 0))
-        sizes = [self._sizes.get(f, 0) if k == "nominal" else None for f, k in enumerate(kinds)]
-        header = Header(kinds, max(FEWEST_CLASSES, len(self._schema.classes.values)), sizes)
-        if header != self._header:
-            if not self._survives(header):
-                news = self._labelled(0) if self._learnt else news
-                self._build()
-            self._layout = java_header([*sizes, header.classes])
-            self._header, self._restored = header, False
-        if news is not None:
-            block = self._rows.holding(news)
-            with java_errors(self._failing):
-                while self._blocks.teach(self._layout, block):
-                    pass
-            self._learnt = self._counters.labels
-
-    def _survives(self, header: Header) -> bool:
-        """Whether the learner would be the same had it started with this header.
-
-        `rolling` reads only the columns' kinds. The other named learners also read the number of
-        classes. Any other may read the number of categories, too.
-        """
-        learner = self._options.method.learner_name
-        parts = 1 if learner == "rolling" else 2 if learner in LEARNERS else 3
-        return header[:parts] == self._header[:parts]
-
-    def _build(self) -> None:
-        method = self._options.method
-        if method.counts_clusters:  # Until the warm-up ends, no batch needs the count.
-            method = method.with_clusters(self._counters.n_clusters or int(ACLStream.n_clusters))
-        classifier = method.build()
-        classifier.setRandomSeed(method.seed)
-        classifier.warmupOption.setValue(method.warmup)
-        self._rows, self._opinions = SharedBuffer(), SharedBuffer()
-        self._engine = classifier.newEngine()
-        self._strategy = self._engine.strategy()
+    def _build(self, method: Method) -> None:
+        self._failing = f"The learner {method.learner.name!r} failed: "
+        self._chooses_by = self._choosing(method)
+        self._engine = self._classifier(self._chooses_by).newEngine()
         self._blocks = java_class("pyaclmoa.bridge.BlockEngine")(self._engine)
+        self._state_class = java_class("pyaclmoa.engine.State")
+        self._rows, self._notes = SharedBuffer(), SharedBuffer()
+        self._answers_known, self._stream_at = 0, None
+        # Each nominal column's size reaches just to the highest code that has been taught.
+        self._sizes = [0 if nominal else None for nominal in self._project.schema.nominal]
+        self._header_sizes: list[int | None] = []
 
-    def _restore(self) -> None:
-        self._catch_up()
-        if self._restored:
-            return
-        counters, most = self._counters, self._options.max_labels
-        left = max(0, (MOST_ROWS if most is None else most) - counters.requests)
-        self._engine.restore(counters.rows_seen, counters.later_requests, left)
-        batch = self._store.batch()
-        waiting = self._encode(Chunk.of(features_of(batch)))
-        opinions = np.zeros((len(batch), self._header.classes))
-        for opinion, record in zip(opinions, batch, strict=True):
-            known = json.loads(record.extra)
-            opinion[: len(known)] = known
-        first_id = counters.rows_seen - len(batch)
-        buffers = self._rows.holding(waiting), self._opinions.holding(opinions)
-        self._blocks.restoreStrategy(counters.strategy, first_id, self._layout, *buffers)
-        self._restored = True
+    def _choosing(self, method: Method) -> Method:
+        if not method.strategy.counts_clusters:
+            return method
+        return method.with_clusters(self._project.progress.n_clusters or 1)  # Unused until then.
 
-    def _labelled(self, skip: int) -> Block:
-        records = self._store.labels(skip)
-        block = self._schema.encode(Chunk.of(features_of(records)))
-        block[:, -1] = [record.extra for record in records]
-        return block
+    @staticmethod
+    def _classifier(method: Method) -> Any:
+        classifier = method.build()
+        classifier.begin(method.warmup, method.seed)
+        return classifier
 
-    def _encode(self, chunk: Chunk) -> Block:
-        block = self._schema.encode(chunk)
-        if self._options.method.learner_name not in LEARNERS:
-            # An arbitrary learner may fail on a category that its header lacks.
-            block[block >= np.array([*self._header.sizes, None], dtype=float)] = np.nan
-        return block
+    def _learn_news(self) -> bool:
+        """Returns False if the learner would differ had it started with the header they need."""
+        project = self._project
+        if self._answers_known == project.progress.answers:
+            return True
+        labels = project.tables.select(
+            Label, "WHERE position > ? ORDER BY position", self._answers_known
+        )
+        starts = range(0, len(labels), LABELS_AT_ONCE)
+        parts = [self._lesson(labels, start) for start in starts]
+        sizes = self._sizes
+        for block, _ in parts:
+            tops = np.fmax.reduce(block, axis=0, initial=-1).tolist()
+            sizes = [
+                size if size is None else max(size, int(top) + 1)
+                for size, top in zip(sizes, tops, strict=False)
+            ]
+        reads_sizes = project.options.method.learner.reads_category_counts
+        if reads_sizes and self._answers_known and sizes != self._sizes:
+            return False
+        self._sizes = sizes
+        self._fit_header()
+        for block, notes in parts:
+            buffers = self._rows.holding(block), self._notes.holding(notes)
+            with java_errors(self._failing):
+                while self._blocks.teach(self._header, *buffers):
+                    pass
+        self._answers_known = project.progress.answers
+        return True
 
-    def _ask(self, method: Any, chunk: Chunk) -> Block:
-        block = self._rows.holding(self._encode(chunk))
-        probabilities = self._opinions.reserve(len(chunk), self._header.classes)
+    def _lesson(self, labels: list[Label], start: int) -> tuple[Block, Block]:
+        """Some labelled rows and their notes, as `BlockEngine.teach` takes them."""
+        some = labels[start : start + LABELS_AT_ONCE]
+        following = [label.round for label in labels[start + 1 : start + LABELS_AT_ONCE + 1]]
+        rows = self._project.rows([label.row for label in some])
+        block = self._project.schema.encode(rows)
+        block[:, -1] = [label.class_code for label in some]
+        warmup_rows, notes = self._project.progress.warmup_rows, []
+        for row, label, next_round in zip(rows, some, [*following, None], strict=False):
+            chance = np.nan if row.chance is None else row.chance
+            is_warmup, ends_round = 0 <= row.id < warmup_rows, label.round != next_round
+            notes += [_FACTS.pack(row.id, chance, is_warmup, ends_round), self._surroundings(row)]
+        return block, _joined(notes)
+
+    def _surroundings(self, row: KeptRow) -> bytes:
+        still_fit = row.id >= self._project.progress.surroundings_since
+        return _sized(row.surroundings if still_fit else b"")
+
+    def _opinion(self, row: KeptRow) -> bytes:
+        """The row's probabilities on arrival, with 0 for the classes that came later."""
+        return _sized(row.probabilities.ljust(8 * self.classes, b"\0"))
+
+    def _fit_header(self) -> None:
+        if (sizes := [*self._sizes, self.classes]) != self._header_sizes:
+            self._header, self._header_sizes = java_header(sizes), sizes
+            self._hides_untaught = self._project.options.method.learner.reads_category_counts
+
+    def _known(self, block: Block) -> Block:
+        if not self._hides_untaught:
+            return block
+        return np.where(block >= np.array(self._header_sizes, float), np.nan, block)
+
+    def _ask(self, method: Any, block: Block) -> Block:
+        rows = self._rows.holding(self._known(block))
+        opinions = self._notes.reserve(len(block), self.classes + 1)
         with java_errors(self._failing):
-            while method(self._layout, block, self._opinions.java):
+            while method(self._header, rows, self._notes.java):
                 pass
-        return probabilities.copy()
+        return opinions.copy()
+
+
+def _sized(numbers: bytes) -> bytes:
+    return _LENGTH.pack(len(numbers) // 8) + numbers
+
+
+def _joined(parts: list[bytes]) -> Block:
+    return np.frombuffer(b"".join(parts), "<f8")
+
+
+def _choices(java_array: Any) -> Iterator[Choice]:
+    data, start = np.asarray(java_array, "<f8").tobytes(), 0
+    while start < len(data):
+        id, chance, length = _CHOICE.unpack_from(data, start)
+        end = start + _CHOICE.size + 8 * int(length)
+        yield Choice(
+            int(id), chance if chance == chance else None, data[start + _CHOICE.size : end]
+        )
+        start = end

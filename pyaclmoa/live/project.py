@@ -1,176 +1,133 @@
-"""What each call does to a live project. It runs inside a transaction, and knows no DataFrames."""
+"""One handle's view of a live project: what the store holds, and what follows from it."""
 
-import json
-from collections.abc import Iterable, Sequence
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
-from pyaclmoa.bridge.headers import count_clusters
-from pyaclmoa.live.model import Model
-from pyaclmoa.live.reports import Taught
-from pyaclmoa.live.schema import Chunk, Schema
-from pyaclmoa.live.settings import Counters, Options
-from pyaclmoa.live.store import CLASS_COLUMN, Record, Store, features_of
-from pyaclmoa.streams import Block
-from pyaclmoa.streams.reading import MAX_CLASSES
+from pyaclmoa.live.classes import Classes
+from pyaclmoa.live.options import Options
+from pyaclmoa.live.schema import Schema
+from pyaclmoa.live.store import Store
+from pyaclmoa.live.store.records import KeptRow, OptionChange, Pending, Progress
+from pyaclmoa.live.store.tables import Damaged, Tables
 
 
 class Project:
-    """The store's contents at one revision, with the model that they imply."""
+    """Inside a `call`, every attribute agrees with the store.
+
+    Attributes:
+        notes: What the user should be told once the call has succeeded.
+    """
+
+    tables: Tables
+    progress: Progress
+    classes: Classes
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.options = Options.from_json(store.get("options"))
-        self.counters = Counters(**store.get("counters"))
-        self.schema = Schema(store, self.options.id)
-        self._forget_model()
+        self.options = Options()
+        self.schema = Schema()
+        self.notes: list[str] = []
+        self._option_changes = 0
+        self._committed: Progress | None = None
 
-    def predict(self, chunk: Chunk) -> Block:
-        return self._hide_guesses(self.model.predict(chunk))
+    @contextmanager
+    def call(self, write: bool) -> Iterator[None]:
+        """One transaction. It first reads whatever other handles have added since the last one."""
+        with self.store.held():
+            # Memory runs ahead of the store during a write. Should that fail, it is read again.
+            committed, self._committed, changed = self._committed, None, False
+            try:
+                with self.store.transaction(write) as self.tables:
+                    self._catch_up(committed)
+                    self.notes = []
+                    before, changes = self.progress, self.tables.connection.total_changes
+                    try:
+                        yield
+                    finally:
+                        changed = self.tables.connection.total_changes != changes
+                    if changed or self.progress != before:
+                        self.update(revision=before.revision + 1)
+                        self.tables.put([self.progress])
+            except BaseException:
+                if changed:
+                    self.schema, self._option_changes = Schema(), 0
+                raise
+            self._committed = self.progress
 
-    def observe(self, chunk: Chunk) -> tuple[Block, list[Record]]:
-        """Every row's probabilities, and the requests. A repeated key is only predicted."""
-        if self.options.id is None:
-            return self._observe_new(chunk)
-        is_new = np.array(self.store.claim(map(str, chunk.keys)))
-        if is_new.all():
-            return self._observe_new(chunk)
-        probabilities = self.predict(chunk)
-        requests: list[Record] = []
-        if is_new.any():
-            probabilities[is_new], requests = self._observe_new(
-                chunk.take(np.flatnonzero(is_new).tolist())
-            )
-        return probabilities, requests
+    def update(self, **progress: Any) -> None:
+        self.progress = self.progress._replace(**progress)
 
-    def flush(self) -> list[Record]:
-        if not self.store.batch():
-            return []
-        self.model.flush()
-        return self._keep_decided(Chunk([], []), np.empty((0, 0)))
+    def relearn(self) -> None:
+        """Make every handle rebuild its model from the labels."""
+        self.update(edition=secrets.randbits(62))
 
-    def teach(self, answers: Iterable[tuple[int, Any]]) -> Taught:
-        known, corrected, taught = len(self.schema.classes.values), 0, []
-        codes: dict[int, int] = {}
-        for id, label in answers:
-            code = self._class_code(label)
-            if codes.setdefault(id, code) != code:
-                raise ValueError(f"Request {id} is given two different labels: keep one of them.")
-        for id, code in codes.items():
-            if request := self.store.find("requests", id):
-                self.store.remove("requests", id, id)
-                taught.append(request._replace(extra=code))
-            elif (earlier := self.store.find("labels", id)) is None:
-                raise ValueError(
-                    f"Request {id} is unknown (never made, or cancelled), so nothing was taught: "
-                    "correct or remove it."
-                )
-            elif earlier.extra != code:
-                self.store.correct(earlier._replace(extra=code))
-                corrected += 1
-        self._add_labels(taught)
-        if corrected:
-            self._forget_model()
-        unchanged = len(codes) - len(taught) - corrected
-        return Taught(len(taught), corrected, unchanged, self.schema.classes.values[known:])
+    def restart_surroundings(self) -> None:
+        """Set aside all that a learner noted of the passing rows, as it fits no longer."""
+        self.update(surroundings_since=self.progress.rows_seen, state_names="", state=b"")
+        self.relearn()
 
-    def learn(self, chunk: Chunk, labels: Sequence[Any]) -> None:
-        self.store.claim(key for key in chunk.keys if key is not None)
-        labelled = [(place, label) for place, label in enumerate(labels) if label is not None]
-        self._add_labels(
-            [
-                Record(
-                    None, chunk.keys[place], chunk.features(place), None, self._class_code(label)
-                )
-                for place, label in labelled
-            ]
-        )
+    def set_options(self, new: Options) -> None:
+        """Use these options from the next row on."""
+        if new == self.options and self._option_changes:
+            return
+        method, old = new.method, self.options.method
+        if method.learner != old.learner:
+            self.restart_surroundings()
+        if method.budget < old.budget:  # Or a paused project would go on asking from its savings.
+            self.update(labels_in_hand=0, budget_remainder=0)
+        position, row = self._option_changes + 1, self.progress.rows_seen
+        self.tables.put([OptionChange(position, row, now(), new.to_json())])
+        self.options, self._option_changes = new, position
 
-    def cancel(self, ids: list[int]) -> None:
-        for id in ids:
-            if self.store.find("requests", id) is None:
-                raise ValueError(
-                    f"Request {id} is unknown or already answered, so nothing was cancelled: "
-                    "give ids from `pending` or `expired`."
-                )
-            self.store.remove("requests", id, id)
-        self.counters.count_requests(ids, self.options.warmup, sign=-1)
-        self.model.counters_changed()
+    @property
+    def has_started(self) -> bool:
+        return bool(self.schema.fields)
 
-    def unanswered(self, expired: bool) -> list[Record]:
-        lifetime = self.options.expire_after or np.inf
-        deadline = self.counters.rows_seen - lifetime
-        return [
-            request for request in self.store.requests() if (request.extra <= deadline) == expired
-        ]
+    @property
+    def warmup_end(self) -> int:
+        """The id of the first row after the warm-up. Labels given freely shorten it."""
+        progress = self.progress
+        if progress.warmup_rows < progress.rows_seen:
+            return progress.warmup_rows
+        return max(progress.rows_seen, self.options.method.warmup - progress.free_rows)
 
-    def _forget_model(self) -> None:
-        self.model = Model(self.store, self.options, self.counters, self.schema)
+    @property
+    def labels_left(self) -> int | None:
+        most = self.options.max_labels
+        return None if most is None else max(0, most - self.progress.requests)
 
-    def _observe_new(self, chunk: Chunk) -> tuple[Block, list[Record]]:
-        self.schema.remember(chunk, taught=False)
-        self._count_clusters(chunk)
-        probabilities = self.model.observe(chunk)
-        self.counters.rows_seen += len(chunk)
-        requests = self._keep_decided(chunk, probabilities)
-        return self._hide_guesses(probabilities), requests
+    def unanswered(self, expired: bool) -> list[int]:
+        lifetime = self.options.expire_after
+        deadline = self.progress.rows_seen - lifetime if lifetime else -1
+        clause = f"WHERE asked_at_row {'<=' if expired else '>'} ? ORDER BY row"
+        return [pending.row for pending in self.tables.select(Pending, clause, deadline)]
 
-    def _keep_decided(self, chunk: Chunk, probabilities: Block) -> list[Record]:
-        """Store the rows just asked for, and those of the latest chunk that still wait."""
-        ids, waiting = self.model.decisions()
-        seen = self.counters.rows_seen
-        first = seen - len(chunk)
+    def rows(self, ids: list[int]) -> list[KeptRow]:
+        found = {row.id: row for row in self.tables.among(KeptRow, "id", ids)}
+        if len(found) < len(set(ids)):
+            raise Damaged
+        return [found[id] for id in ids]
 
-        def record(id: int, extra: object) -> Record:
-            if id < first:
-                earlier = self.store.find("batch", id)
-                assert earlier, "the strategy asks only for rows that it has seen"
-                return earlier._replace(extra=extra)
-            place = id - first
-            prediction = int(probabilities[place].argmax()) if self.counters.labels else None
-            return Record(id, chunk.keys[place], chunk.features(place), prediction, extra)
+    def waiting_ids(self) -> list[int]:
+        seen = self.progress.rows_seen
+        return list(range(seen - self.progress.waiting_rows, seen))
 
-        requests = [record(id, seen) for id in ids]
-        self.store.add("requests", requests)
-        self.counters.count_requests(ids, self.options.warmup)
-        self.store.remove("batch", 0, seen - waiting - 1)
-        undecided = range(max(first, seen - waiting), seen)
-        opinions = (json.dumps(probabilities[id - first].tolist()) for id in undecided)
-        self.store.add("batch", list(map(record, undecided, opinions)))
-        return requests
+    def _catch_up(self, committed: Progress | None) -> None:
+        tables = self.tables
+        if committed and committed.revision == tables.value("SELECT revision FROM progress"):
+            self.progress = committed
+            return
+        if len(found := tables.select(Progress)) != 1:
+            raise Damaged
+        self.progress, self.classes = found[0], Classes(tables)
+        self.schema.catch_up(tables)
+        newer = "WHERE position > ? ORDER BY position DESC LIMIT 1"
+        for change in tables.select(OptionChange, newer, self._option_changes):
+            self.options, self._option_changes = Options.from_json(change.json), change.position
 
-    def _count_clusters(self, chunk: Chunk) -> None:
-        """Resolve n_clusters="auto" once this chunk completes the warm-up."""
-        counters, method = self.counters, self.options.method
-        lacking = method.warmup - counters.rows_seen
-        if method.counts_clusters and counters.n_clusters is None and len(chunk) >= lacking:
-            kept = [*self.store.requests(), *self.store.labels()]
-            earlier = sorted(record for record in kept if record.id is not None)
-            chunks = Chunk.of(features_of(earlier)), chunk.take(range(lacking))
-            rows = np.concatenate([self.schema.encode(each) for each in chunks])
-            sizes = [0 if kind == "nominal" else None for kind in self.schema.kinds.values()]
-            counters.n_clusters = count_clusters([*sizes, 0], rows, method.seed)
-            self._forget_model()
 
-    def _class_code(self, label: Any) -> int:
-        classes = self.schema.classes
-        if str(label) not in classes.codes:
-            label = classes.spelling_of(label)
-            self.schema.extend(CLASS_COLUMN, [label])
-            if len(classes.values) > MAX_CLASSES:
-                raise ValueError(
-                    f"The label {label!r} passes the limit of {MAX_CLASSES:,} classes: "
-                    "give classes, not ids or measurements."
-                )
-        return classes.codes[str(label)]
-
-    def _add_labels(self, records: list[Record]) -> None:
-        if records:
-            self.schema.remember(Chunk.of(features_of(records)), taught=True)
-            self.store.add("labels", records)
-            self.counters.labels += len(records)
-            self.model.counters_changed()  # A waiting row's category may only now have a code.
-
-    def _hide_guesses(self, probabilities: Block) -> Block:
-        return probabilities if self.counters.labels else np.full_like(probabilities, np.nan)
+def now() -> int:
+    return time.time_ns() // 1_000_000

@@ -1,79 +1,83 @@
 """What a live learner's calls return."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pyaclmoa.live.schema import LABEL, REQUEST_ID, Schema
-from pyaclmoa.live.store import Record, features_of
+from pyaclmoa.live.frames import rows_frame
+from pyaclmoa.live.model import Model
+from pyaclmoa.live.project import Project
+from pyaclmoa.live.store.records import KeptRow
 from pyaclmoa.streams import Block
-
-if TYPE_CHECKING:
-    from pyaclmoa.live.project import Project
 
 RECENT_LABELS = 100
 
 
-def rows_frame(schema: Schema, records: Sequence[Record], labelled: bool = False) -> pd.DataFrame:
-    """Kept rows as users gave them, indexed by request id."""
-    ids = [record.id for record in records]
-    index = pd.Index(ids, dtype="Int64" if None in ids else "int64", name=REQUEST_ID)
-    cells = np.array(features_of(records), dtype=object).reshape(len(ids), len(schema.kinds))
-    columns: dict[str, Any] = {}
-    if schema.key:
-        columns[schema.key] = np.array([record.key for record in records], dtype=object)
-    for (name, kind), values in zip(schema.kinds.items(), cells.T, strict=True):
-        values = values if kind == "nominal" else values.astype(float)
-        columns[name] = values.astype("datetime64[ms]") if kind == "date" else values
-    if labelled:
-        columns[LABEL] = [schema.classes.values[record.extra] for record in records]
-    return pd.DataFrame(columns, index)
+class Predictions:
+    """Predicted classes by their codes, which become a Series only if they are looked at."""
 
+    def __init__(self, project: Project, codes: Sequence[Block], index: Any) -> None:
+        self._names = list(project.classes.names) if project.progress.labels else None
+        self._codes, self._index = codes, index
 
-def likeliest(classes: Sequence[Any], probabilities: Block, index: Any) -> "pd.Series[Any]":
-    known = not np.isnan(probabilities).any()
-    codes = probabilities.argmax(axis=1).tolist()
-    labels = [classes[code] if known else None for code in codes]
-    return pd.Series(labels, index, dtype=None if known and labels else object, name="prediction")
+    def __len__(self) -> int:
+        return sum(map(len, self._codes))
+
+    def series(self) -> "pd.Series[Any]":
+        if self._names is None or not len(self):
+            return pd.Series([None] * len(self), self._index, dtype=object, name="prediction")
+        labels = [self._names[code] for part in self._codes for code in part.astype(int).tolist()]
+        return pd.Series(labels, self._index, name="prediction")
 
 
 class Step:
-    """The outcome of `observe`. Its tables are made when first used."""
+    """The outcome of `observe`. Its tables are made when first used.
+
+    Attributes:
+        repeats: The rows that had been observed before, and so were only predicted.
+    """
 
     def __init__(
-        self, schema: Schema, probabilities: Block, index: Any, requests: Sequence[Record]
+        self,
+        project: Project,
+        predictions: Predictions,
+        requests: Sequence[KeptRow],
+        repeats: int = 0,
     ) -> None:
-        self._schema, self._probabilities = schema, probabilities
-        self._index, self._requests = index, requests
+        self._fields, self._requests = project.schema.fields, requests
+        self._predictions, self.repeats = predictions, repeats
 
     @cached_property
     def predictions(self) -> "pd.Series[Any]":
         """Each row's predicted class, with the rows' own index. Missing before any label."""
-        return likeliest(self._schema.classes.values, self._probabilities, self._index)
+        return self._predictions.series()
 
     @cached_property
     def requests(self) -> pd.DataFrame:
         """The rows to label, indexed by request id. A batch may ask for rows of earlier calls."""
-        return rows_frame(self._schema, self._requests)
+        return rows_frame(self._fields, self._requests)
 
     def __repr__(self) -> str:
-        return f"Step({len(self._probabilities)} predictions, {len(self._requests)} requests)"
+        return f"Step({len(self._predictions)} predictions, {len(self._requests)} requests)"
 
 
 @dataclass(frozen=True)
 class Taught:
-    """The outcome of `teach`, in numbers of labels."""
+    """The outcome of `teach` or `learn`, in numbers of labels.
 
-    new: int
-    corrected: int
-    unchanged: int
-    new_classes: list[Any]
+    Attributes:
+        disagreements: The rows on which another labeller has given another label, by request id,
+            or by key if they have none.
+    """
+
+    new: int = 0
+    corrected: int = 0
+    unchanged: int = 0
+    new_classes: list[Any] = field(default_factory=list)
+    disagreements: list[Any] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,9 @@ class Status:
             `recent_labels` taught rows. Those are the hard rows, so the stream's is higher.
     """
 
+    strategy: str
+    learner: str
+    budget: float
     rows_seen: int
     labels_spent: int
     labels_taught: int
@@ -101,23 +108,26 @@ class Status:
     recent_labels: int
 
     @classmethod
-    def of(cls, project: "Project") -> "Status":
-        options, counters, labels = project.options, project.counters, project.store.labels()
-        counts = Counter(record.extra for record in labels)
-        recent = [r.prediction == r.extra for r in labels if r.prediction is not None]
-        recent = recent[-RECENT_LABELS:]
-        earned = int(Fraction(str(options.budget)) * max(0, counters.rows_seen - options.warmup))
-        most = options.max_labels
+    def of(cls, project: Project, model: Model) -> "Status":
+        method, progress = project.options.method, project.progress
+        query = (
+            "SELECT prediction = class_code FROM labels JOIN kept_rows ON id = row "
+            "WHERE prediction IS NOT NULL ORDER BY position DESC LIMIT ?"
+        )
+        hits = [hit for (hit,) in project.tables.connection.execute(query, [RECENT_LABELS])]
         return cls(
-            rows_seen=counters.rows_seen,
-            labels_spent=counters.requests,
-            labels_taught=len(labels),
+            strategy=method.strategy.name,
+            learner=method.learner.name,
+            budget=method.budget,
+            rows_seen=progress.rows_seen,
+            labels_spent=progress.requests,
+            labels_taught=progress.labels,
             pending=len(project.unanswered(expired=False)),
             expired=len(project.unanswered(expired=True)),
-            labels_left=None if most is None else max(0, most - counters.requests),
-            labels_available=max(0, earned - counters.later_requests),
-            class_counts={c: counts[code] for code, c in enumerate(project.schema.classes.values)},
-            drifts=project.model.drifts() if labels else 0,
-            recent_accuracy=sum(recent) / len(recent) if recent else None,
-            recent_labels=len(recent),
+            labels_left=project.labels_left,
+            labels_available=progress.labels_in_hand,
+            class_counts=project.classes.counts(),
+            drifts=model.drifts() if progress.labels else 0,
+            recent_accuracy=sum(hits) / len(hits) if hits else None,
+            recent_labels=len(hits),
         )

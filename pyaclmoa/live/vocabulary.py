@@ -1,20 +1,27 @@
-"""Append-only dictionaries of categories and classes."""
+"""The categories of a live column, whose spelling may change from one file to the next."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyaclmoa.streams.columns.classes import as_number, folded
 from pyaclmoa.streams.columns.missing import category
+from pyaclmoa.streams.reading import listing, quote
+
+_NUMBER = re.compile(r"(?P<sign>-?)\+?0*(?P<whole>\d+)(?:\.(?P<part>\d*?)0*)?")
+_TRUTHS = {"true": "1", "false": "0"}
 
 
 def plain(value: Any) -> Any:
     """A category, class or key as a value that JSON holds, or None if it is missing."""
     if isinstance(value, str):
         return category(str(value))
+    if type(value) is int:
+        return value
     if not pd.api.types.is_scalar(value):
         raise ValueError(f"{value!r} is not a single value: give a text or a number.")
     if pd.isna(value):
@@ -25,12 +32,12 @@ def plain(value: Any) -> Any:
     return value if isinstance(value, int | float) else str(value)
 
 
-def map_distinct(function: Callable[[Any], Any], values: Sequence[Any]) -> list[Any]:
-    try:
-        results = {value: function(value) for value in set(values)}
-    except TypeError:  # A cell holds a list or the like, which the function may explain.
-        return list(map(function, values))
-    return list(map(results.__getitem__, values))
+def shortest_number(value: Any) -> str | None:
+    """The number or truth value that a value spells, as a spreadsheet or pandas would keep it."""
+    text = str(value).lower()
+    if number := _NUMBER.fullmatch(text):
+        return number["sign"] + number["whole"] + (f".{number['part']}" if number["part"] else "")
+    return _TRUTHS.get(text)
 
 
 class Vocabulary:
@@ -39,6 +46,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.values: list[Any] = []
         self.codes: dict[str, int] = {}
+        self._by_number: defaultdict[str | None, list[Any]] = defaultdict(list)
 
     def extend(self, values: Iterable[Any], most: float = math.inf) -> list[Any]:
         """Add the values that are new, up to `most` in all, and return them."""
@@ -47,26 +55,43 @@ class Vocabulary:
             if value is not None and str(value) not in self.codes and len(self.values) < most:
                 self.codes[str(value)] = len(self.values)
                 self.values.append(value)
+                if number := shortest_number(value):
+                    self._by_number[number].append(value)
         return self.values[known:]
 
-    def encode(self, values: Sequence[Any]) -> list[float]:
+    def encode(self, values: Iterable[Any]) -> list[float]:
         """The codes; NaN for a value that is missing or has none."""
-        return map_distinct(
-            lambda v: math.nan if v is None else self.codes.get(str(v), math.nan), values
-        )
+        return [math.nan if v is None else self.codes.get(str(v), math.nan) for v in values]
 
-    def spelling_of(self, label: Any) -> Any:
-        """The known class that a person meant by this label, or the label itself if it is new."""
-        if str(label) in self.codes:
-            return self.values[self.codes[str(label)]]
-        alike = [known for known in self.values if folded(known) == folded(label)]
-        equal = [known for known in self.values if as_number(known) == as_number(label)]
-        meant = alike or [known for known in equal if not isinstance(known, str)]
-        if len(meant) == 1:
-            return meant[0]
-        if alike or equal:
+    def respelt(self, values: Collection[Any], column: str) -> list[Any]:
+        """One table's distinct values, each as it is known if it is known in another spelling.
+
+        Two spellings that the table holds side by side are two categories.
+        """
+        texts = set(map(str, values))
+        return [
+            value
+            if value is None or str(value) in self.codes
+            else self._meant(value, texts, column)
+            for value in values
+        ]
+
+    def _meant(self, value: Any, beside: set[str], column: str) -> Any:
+        alike = self._by_number.get(shortest_number(value), [])
+        alike = [known for known in alike if str(known) not in beside and _may_be(value, known)]
+        if len(alike) > 1:
             raise ValueError(
-                f"The label {label!r} may mean the class {(alike or equal)[0]!r}: spell it the "
-                "same, or declare it as a class of its own with classes= (--classes)."
+                f"{quote(value)} in the column {quote(column)} may be any of the categories "
+                f"{listing(alike)}: give the column as text, spelt as before."
             )
-        return label
+        return alike[0] if alike else value
+
+
+def _may_be(value: Any, known: Any) -> bool:
+    """Whether one of two spellings of a number is what a program would make of the other."""
+    texts = {str(value).lower(), str(known).lower()}
+    if texts & _TRUTHS.keys() or not (isinstance(value, str) and isinstance(known, str)):
+        return True
+    # Between texts, 1.1 and 1.10 are versions or sections, and 01 and 001 are two codes.
+    number = str(shortest_number(value))
+    return "." not in number and not texts.isdisjoint({number, f"{number}.0"})

@@ -2,12 +2,10 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Literal, TypedDict, Unpack
-
-Kind = Literal["numeric", "nominal", "date"]
+from typing import TypedDict, Unpack
 
 MAX_COLUMNS = 100_000
 MAX_CATEGORIES = 100_000
@@ -20,6 +18,7 @@ class ReadOptions(TypedDict, total=False):
 
     target: Hashable | None
     ignore: Iterable[Hashable] | None
+    show: Iterable[Hashable] | None
     limit: int | None
     encoding: str
     nominal: Iterable[Hashable] | None
@@ -33,20 +32,19 @@ class Reading:
     labelled: bool = False
     target: str | None = None
     ignore: frozenset[str] = frozenset()
+    show: frozenset[str] = frozenset()
     limit: int | None = None
     encoding: str = "utf-8"
     header: int | None = None
     decimal: str | None = None
     day_first: bool | None = None
     nominal: frozenset[str] = frozenset()
-    kinds: Mapping[str, Kind] = field(default_factory=dict)
-    """Forced on the columns that they name. Unlike `nominal`, they may name absent ones."""
-    only: frozenset[str] = frozenset()
-    """If the source has some of these columns, its others are left out."""
     max_categories: float = MAX_CATEGORIES
 
     def refined(self, **options: Unpack[ReadOptions]) -> "Reading":
         """This reading with the user's options checked and laid over it."""
+        if not options:
+            return self
         if unknown := options.keys() - ReadOptions.__annotations__.keys():
             known = ", ".join(ReadOptions.__annotations__)
             raise TypeError(f"Unknown option {min(unknown)!r}: the reading options are {known}.")
@@ -61,18 +59,23 @@ class Reading:
             self,
             target=self.target if target is None else str(target),
             ignore=self.ignore | _names(options.get("ignore")),
+            show=self.show | _names(options.get("show")),
             limit=min(filter(None, (self.limit, limit)), default=None),
             encoding=self.encoding if encoding == "utf-8" else encoding,
             header=self.header if header is None else header,
             decimal=decimal or self.decimal,
             day_first=self.day_first if day_first is None else day_first,
             nominal=self.nominal | nominal,
-            kinds={**self.kinds, **dict.fromkeys(nominal, "nominal")},
         )
+
+    @property
+    def left_out(self) -> frozenset[str]:
+        """Where the labels are known there is no labeller to show a column to."""
+        return self.ignore | self.show if self.labelled else self.ignore
 
     def with_class(self, name: str) -> "Reading":
         """This reading, for a source that names its own class column."""
-        needs_class = self.labelled and self.target is None and name not in self.ignore
+        needs_class = self.labelled and self.target is None and name not in self.left_out
         return replace(self, target=name) if needs_class else self
 
     def choose(self, names: Sequence[str]) -> tuple[list[int], int | None]:
@@ -81,11 +84,11 @@ class Reading:
             raise ValueError(
                 f"{len(names):,} columns are past the limit of {MAX_COLUMNS:,}: keep fewer."
             )
-        self._require_known(names)
-        kept = [index for index, name in enumerate(names) if name not in self.ignore]
-        kept = [index for index in kept if names[index] in self.only] or kept
-        if self.target in self.ignore:
-            raise ValueError(f"the class column {self.target!r} is ignored: drop it from --ignore.")
+        self.require_known(names)
+        kept = [index for index, name in enumerate(names) if name not in self.left_out]
+        if self.target in self.left_out:
+            option = "--ignore" if self.target in self.ignore else "--show"
+            raise ValueError(f"the class column {self.target!r} is ignored: drop it from {option}.")
         if len(kept) < 1 + self.labelled:
             needed = "a class column and at least one more" if self.labelled else "a column"
             raise ValueError(
@@ -98,9 +101,10 @@ class Reading:
         target = kept[-1] if target is None else target
         return [*(index for index in kept if index != target), target], target
 
-    def _require_known(self, names: Sequence[str]) -> None:
+    def require_known(self, names: Sequence[str]) -> None:
         target = frozenset(() if self.target is None else [self.target])
         asked = {"--target": target, "--ignore": self.ignore, "--nominal": self.nominal}
+        asked["--show"] = self.show
         for option, wanted in asked.items():
             if unknown := wanted.difference(names):
                 raise ValueError(

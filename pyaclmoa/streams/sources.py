@@ -3,12 +3,15 @@
 import os
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pyaclmoa.streams.columns.classes import check_class, require_rows
 from pyaclmoa.streams.formats.files import File
 from pyaclmoa.streams.reading import Reading, ReadOptions
 from pyaclmoa.streams.stream import Opener, Stream, blaming
+
+if TYPE_CHECKING:
+    from pyaclmoa.streams.untyped import Table
 
 DEMO_ROWS = 20_000
 # Four concepts of 5,000 rows, each with a clearly different boundary from the one before.
@@ -29,6 +32,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Stream:
             a MOA generator such as `"moa:generators.SEAGenerator -f 2"`, or `"demo"`.
         target: The class column. Its labels stay as they were typed.
         ignore: Columns to leave out.
+        show: Columns for labellers to see, which are kept as they were typed and never learnt.
         limit: The most rows to read.
         encoding: The encoding of a text file; UTF-8 by default.
         nominal: Columns to take as categories, whatever they look like.
@@ -55,6 +59,28 @@ def _read(source: Any, options: ReadOptions, labelled: bool) -> Stream:
     return replace(opener(reading), origin=(opener, reading))
 
 
+def file_of(source: Any) -> File | None:
+    """The file that a source names, if it names one."""
+    if isinstance(source, str) and (source == "demo" or source.startswith("moa:")):
+        return None
+    if isinstance(source, str | os.PathLike):
+        return File.at(source)
+    return source if isinstance(source, File) else None
+
+
+def open_table(source: Any, reading: Reading) -> "Table":
+    """Every column of a source, for a caller that types them by a schema of its own."""
+    from pyaclmoa.streams.formats.frames import stream_table, table_of
+
+    if file := file_of(source):
+        if table := _file_table(file, reading):
+            return table
+    elif not isinstance(source, str | Stream) and not hasattr(source, "get_moa_stream"):
+        return table_of(source, reading.limit)
+    whole = Reading(limit=reading.limit, encoding=reading.encoding)
+    return stream_table(opener_of(file or source, whole)(whole))
+
+
 def opener_of(source: Any, reading: Reading) -> Opener:
     if isinstance(source, Stream):
         return partial(_reshape, source)
@@ -63,8 +89,8 @@ def opener_of(source: Any, reading: Reading) -> Opener:
     if isinstance(source, str) and source.startswith("moa:"):
         command = source.removeprefix("moa:").strip()
         return partial(_open_moa, command, command.removeprefix("generators."), None)
-    if isinstance(source, str | os.PathLike):
-        return partial(_open_file, File.at(source))
+    if file := file_of(source):
+        return partial(_open_file, file)
     if hasattr(source, "get_moa_stream"):
         from pyaclmoa.streams.formats.capymoa import capymoa_opener, generator_command
 
@@ -78,28 +104,35 @@ def opener_of(source: Any, reading: Reading) -> Opener:
 
 
 def _open_file(file: File, reading: Reading) -> Stream:
+    if table := _file_table(file, reading):
+        from pyaclmoa.streams.typed import table_stream
+
+        return table_stream(table, reading)
+    from pyaclmoa.streams.formats.arff import arff_stream
+
+    return arff_stream(file, reading)
+
+
+def _file_table(file: File, reading: Reading) -> "Table | None":
+    """The file's cells, or None for ARFF, which declares its own types."""
     with blaming(file.label):
         found = file.format(reading.encoding)
-    if found == "arff":
-        from pyaclmoa.streams.formats.arff import arff_stream
-
-        return arff_stream(file, reading)
-    from pyaclmoa.streams.typed import table_stream
-
     if found == "parquet":
         from pyaclmoa.streams.formats.parquet import parquet_table
 
-        return table_stream(parquet_table(file), reading)
-    from pyaclmoa.streams.formats.delimited import csv_table
+        return parquet_table(file)
+    if found == "csv":
+        from pyaclmoa.streams.formats.delimited import csv_table
 
-    return table_stream(csv_table(file, reading), reading)
+        return csv_table(file, reading)
+    return None
 
 
 def _open_moa(command: str, name: str, default_limit: int | None, reading: Reading) -> Stream:
     from pyaclmoa.streams.formats.moa import moa_stream
 
-    stream, class_name = moa_stream(command, name, reading.limit or default_limit)
-    return _reshape(stream, reading.with_class(class_name))
+    stream = moa_stream(command, name, reading.limit or default_limit)
+    return _reshape(stream, reading.with_class(str(stream.class_name)))
 
 
 def _reshape(stream: Stream, reading: Reading) -> Stream:
@@ -108,10 +141,10 @@ def _reshape(stream: Stream, reading: Reading) -> Stream:
     names = [column.name for column in columns]
     with blaming(stream.name):
         kept, target = reading.choose(names)
-        kinds = {**reading.kinds, **({} if target is None else {names[target]: "nominal"})}
+        nominal = reading.nominal | reading.show | {None if target is None else names[target]}
         if (
             kept == list(range(len(names)))
-            and all(kinds.get(column.name, column.kind) == column.kind for column in columns)
+            and all(column.kind == "nominal" for column in columns if column.name in nominal)
             and reading.limit in (None, stream.limit)
         ):
             if reading.labelled:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pyaclmoa.streams.reading import Kind as Kind
+from pyaclmoa.streams.columns.schema import Kind as Kind
 from pyaclmoa.streams.reading import Reading
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Stream:
         estimated_rows: `n_rows`, or else a guess at it.
         limit: The most rows that are read, if there is a limit.
         moa_command: The MOA stream that gives the same rows, if there is one.
+        class_name: The column that the source itself marks as its class, if it does.
     """
 
     name: str
@@ -62,6 +63,7 @@ class Stream:
     estimated_rows: int
     limit: int | None = None
     moa_command: str | None = None
+    class_name: str | None = None
     origin: "tuple[Opener, Reading] | None" = None
 
     def __repr__(self) -> str:

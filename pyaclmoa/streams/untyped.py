@@ -1,11 +1,16 @@
 """An untyped table, which every source but ARFF and MOA is first made into."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from pyaclmoa.streams.columns.cells import CellError, Cells
+from pyaclmoa.streams.columns.coders import Coder
 from pyaclmoa.streams.reading import quote
+from pyaclmoa.streams.stream import blaming
+
+C = TypeVar("C", bound=Coder)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -22,12 +27,15 @@ class Batch:
         place = f"{self.unit} {self.numbers[error.row]}, column {quote(name)}"
         return f"{place}: {quote(cells.at(error.row))} {error.reason}."
 
-    @contextmanager
-    def locating(self, cells: Cells, name: str) -> Iterator[None]:
-        try:
-            yield
-        except CellError as error:
-            raise ValueError(self.describe(error, cells, name)) from None
+    def each(self, coders: Sequence[C], action: Callable[[C, Cells], T]) -> list[T]:
+        """Act on each coder's column. A cell that is refused gets its place in the message."""
+        results = []
+        for coder, cells in zip(coders, self.columns, strict=False):
+            try:
+                results.append(action(coder, cells))
+            except CellError as error:
+                raise ValueError(self.describe(error, cells, coder.name)) from None
+        return results
 
 
 Batches = Generator[Batch, None, None]
@@ -42,3 +50,16 @@ class Table:
     names: Sequence[str]
     batches: Callable[[Sequence[int], int | None], Batches]
     decimal_commas_likely: bool = False
+    in_memory: bool = False
+    class_name: str | None = None
+    """The column that the source itself marks as its class."""
+
+    def columns(self, names: Collection[str], limit: int | None = None) -> list[list[Any]]:
+        """Whole columns, each cell exactly as it came."""
+        places = {name: place for place, name in enumerate(self.names)}
+        columns: list[list[Any]] = [[] for _ in names]
+        with blaming(self.label):
+            for batch in self.batches([places[name] for name in names], limit):
+                for column, cells in zip(columns, batch.columns, strict=True):
+                    column += cells.take(range(len(batch.numbers)))
+        return columns

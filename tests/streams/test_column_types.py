@@ -8,7 +8,10 @@ import pandas as pd
 import pytest
 
 from pyaclmoa.streams import read, read_labelled
-from pyaclmoa.streams.values import floats_of, read_frame
+from pyaclmoa.streams.columns.schema import Field
+from pyaclmoa.streams.reading import Reading
+from pyaclmoa.streams.sources import open_table
+from pyaclmoa.streams.typed import type_table
 
 
 @pytest.fixture(params=["file", "frame"])
@@ -189,15 +192,25 @@ def test_pandas_types(rows_of):
     assert nominal == {"boolean": (True,), "string": ("a",), "categorical": (5, 3)}
 
 
-def test_forced_kinds(table, refusal):
-    kinds = {"id": "nominal", "x": "numeric", "absent": "date"}
-    frame = read_frame(table(id=["007", "7"], x=["1", "NA"], spoilt=["1", "x"]), kinds, only=kinds)
-    assert list(frame) == ["id", "x"]
-    assert frame["id"].tolist() == ["007", "7"] and frame["x"].sum() == 1
-    assert "'red' is not a number" in refusal(table(x=["red"]), read_frame, kinds=kinds)
+def test_known_columns_keep_their_kind_and_spelling(table):
+    known = {
+        "id": Field("id", kind="nominal"),
+        "x": Field("x", kind="numeric", spelling=",", missing=("-",)),
+        "day": Field("day", kind="date", spelling=True),
+    }
+    source = table(id=["007", "7"], x=["1.234", "-"], day=["02/01/1970", ""], spoilt=["1", "x"])
+    ((_, columns),) = type_table(open_table(source, Reading()), Reading(), known).encoded()
+    np.testing.assert_array_equal(columns, [[0, 1], [1234, np.nan], [86_400_000, np.nan]])
+    with pytest.raises(ValueError, match="'red' is not a number"):
+        type_table(open_table(table(x=["red"]), Reading()), Reading(), {"x": known["x"]})
 
 
-def test_single_columns():
-    texts = pd.Series([" 1,5", "?", "2"], name="x")
-    np.testing.assert_array_equal(floats_of(texts, "numeric"), [1.5, np.nan, 2])
-    assert floats_of(pd.Series(["02/01/1970"]), "date", day_first=True) == [86_400_000]
+def test_a_float_among_texts_has_no_decimal_mark():
+    frame = pd.DataFrame({"x": [1.234, "1.234,5", 1e-7]})
+    assert read(frame, decimal=",").to_frame()["x"].tolist() == [1.234, 1234.5, 1e-7]
+
+
+def test_a_shown_column_stays_as_typed_and_is_never_learnt(table):
+    source = table(zip=["01234", "2"], x=["1", "2"], y=["a", "b"])
+    assert read(source, show="zip").to_frame()["zip"].tolist() == ["01234", "2"]
+    assert "zip" not in read_labelled(source, show="zip").to_frame()

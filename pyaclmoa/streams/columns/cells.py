@@ -1,16 +1,19 @@
 """One column's cells in a batch of rows, before they have a type."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pyaclmoa.streams.columns.missing import category
-from pyaclmoa.streams.reading import Kind
+from pyaclmoa.streams.columns.schema import Kind
 from pyaclmoa.streams.stream import Block
 
 Distinct = tuple[NDArray[np.integer], list[Any]]
@@ -36,8 +39,20 @@ class Cells(ABC):
         """Codes, and the values that they index in order of first appearance, or as declared."""
 
     @abstractmethod
+    def take(self, rows: Sequence[int]) -> list[Any]:
+        """Some of the cells, exactly as they came."""
+
     def text(self) -> Any:
         """The cells as an Arrow array of strings, with no nulls."""
+        codes, values = self.distinct
+        return to_arrow(list(map(_text, values))).take(codes % len(values))
+
+    def without(self, words: Sequence[str]) -> "Cells":
+        """The cells, with those that hold one of these words left empty."""
+        if not words:
+            return self
+        unwanted = pc.is_in(pc.utf8_trim_whitespace(text := self.text()), to_arrow(words))
+        return TextCells(pc.if_else(unwanted, to_arrow([""])[0], text))
 
     @abstractmethod
     def __getitem__(self, rows: slice) -> "Cells": ...
@@ -73,8 +88,20 @@ class TextCells(Cells):
     def text(self) -> Any:
         return self._strings
 
+    def take(self, rows: Sequence[int]) -> list[Any]:
+        return list(self._strings.take(np.asarray(rows, int)).to_pylist())
+
     def __getitem__(self, rows: slice) -> Cells:
         return TextCells(self._strings[rows])
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float) and math.isfinite(value):
+        # As 1234e-3, a float among texts reads the same whatever their decimal mark.
+        number = Decimal(str(value))
+        exponent = int(number.as_tuple().exponent)
+        return f"{number.scaleb(-exponent):f}e{exponent}"
+    return "" if value is None else str(value)
 
 
 # Arrow's own conversions import pandas, which takes longer than reading most files.

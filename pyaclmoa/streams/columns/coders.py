@@ -1,8 +1,10 @@
 """Turn a column's cells into floats. A first pass surveys them all, a second one encodes them."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,15 +12,21 @@ import numpy as np
 from pyaclmoa.streams.columns.cells import CellError, Cells, Misfit
 from pyaclmoa.streams.columns.dates import parse_dates
 from pyaclmoa.streams.columns.numbers import has_marks, parse_numbers
-from pyaclmoa.streams.reading import Kind, Reading, quote
+from pyaclmoa.streams.columns.schema import Field, Kind
+from pyaclmoa.streams.reading import Reading, quote
 from pyaclmoa.streams.stream import Block, Column
 
 
 class Coder(ABC):
     kind: ClassVar[Kind]
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, known: Field) -> None:
+        self.known, self.name = known, known.name
+
+    @property
+    def field(self) -> Field:
+        """What was known of the column, with what its cells have added."""
+        return self.known
 
     @abstractmethod
     def survey(self, cells: Cells) -> None:
@@ -36,8 +44,8 @@ class Categories(Coder):
 
     kind = "nominal"
 
-    def __init__(self, name: str, most: float) -> None:
-        super().__init__(name)
+    def __init__(self, known: Field, most: float) -> None:
+        super().__init__(known)
         self.codes: dict[Any, int] = {}
         self._most = most
 
@@ -59,6 +67,10 @@ class Categories(Coder):
             raise CellError(row, "is new since the first pass: read the source again") from None
         return known[codes]
 
+    @property
+    def field(self) -> Field:
+        return replace(self.known, placeholders=()) if self.known.placeholders else self.known
+
     def column(self) -> Column:
         return Column(self.name, self.kind, tuple(self.codes))
 
@@ -70,10 +82,15 @@ class Spelt(Coder):
     remedy: ClassVar[str]
     all_ways: ClassVar[Sequence[Any]]
 
-    def __init__(self, name: str, way: Any) -> None:
-        super().__init__(name)
+    def __init__(self, known: Field, way: Any) -> None:
+        super().__init__(known)
         self.ways = list(self.all_ways) if way is None else [way]
         self.doubt: CellError | None = None
+
+    @property
+    def field(self) -> Field:
+        is_news = len(self.ways) == 1 and self.ways[0] != self.known.spelling
+        return replace(self.known, spelling=self.ways[0]) if is_news else self.known
 
     @abstractmethod
     def parse(self, cells: Cells, way: Any) -> Block: ...
@@ -83,14 +100,15 @@ class Spelt(Coder):
 
     def survey(self, cells: Cells) -> None:
         if len(self.ways) > 1 and self.could_differ(cells):
-            self._weigh_ways(cells)
+            self._weigh_ways(cells.without(self.known.missing))
         else:
             self.encode(cells)
 
     def encode(self, cells: Cells) -> Block:
-        values = cells.floats()
+        if (values := cells.floats()) is not None:
+            return _finite(values)
         try:
-            return _finite(self.parse(cells, self.ways[0]) if values is None else values)
+            return _finite(self.parse(cells.without(self.known.missing), self.ways[0]))
         except Misfit as error:
             raise self._explained(error, cells) from None
 
@@ -142,15 +160,16 @@ class Dates(Spelt):
         return parse_dates(cells, way)
 
 
-def coder_for(name: str, kind: Kind, reading: Reading) -> Coder:
-    if kind == "nominal":
-        return Categories(name, reading.max_categories)
-    if kind == "numeric":
-        return Numbers(name, reading.decimal)
-    return Dates(name, reading.day_first)
+def coder_for(field: Field, reading: Reading) -> Coder:
+    """A column that has held nothing yet is read as numbers."""
+    if field.kind == "nominal":
+        return Categories(field, math.inf if field.name in reading.show else reading.max_categories)
+    if field.kind == "date":
+        return Dates(field, reading.day_first)
+    return Numbers(field, reading.decimal)
 
 
 def _finite(values: Block) -> Block:
-    if (infinite := np.isinf(values)).any():
+    if np.count_nonzero(infinite := np.isinf(values)):
         raise CellError(int(infinite.argmax()), "is infinite: correct it, or leave it empty")
     return values

@@ -46,7 +46,7 @@ def parse_dates(cells: Cells, day_first: bool) -> Block:
     for code, value in enumerate(values):
         if not is_missing(value):
             try:
-                moments[code] = _moment(str(value), day_first)
+                moments[code] = moment_of(str(value), day_first)
             except ValueError:
                 raise Misfit(cells.first_row(code), "is not a date") from None
     return moments[codes]
@@ -65,7 +65,7 @@ def _iso_dates(text: Any) -> Block | None:
     return None
 
 
-def _moment(text: str, day_first: bool) -> float:
+def moment_of(text: str, day_first: bool) -> float:
     if not (parts := LOOKS_LIKE_DATE.fullmatch(text)):
         raise ValueError(text)
     day, time = parts["day"], parts["time"]

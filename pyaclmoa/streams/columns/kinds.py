@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -11,16 +11,18 @@ from pyaclmoa.streams.columns.classes import FEW_CLASSES
 from pyaclmoa.streams.columns.dates import LOOKS_LIKE_DATE
 from pyaclmoa.streams.columns.missing import is_missing
 from pyaclmoa.streams.columns.numbers import LOOKS_LIKE_NUMBER
-from pyaclmoa.streams.reading import Kind
+from pyaclmoa.streams.columns.schema import Kind
 
 SAMPLE_SIZE = 50
+MOST_PLACEHOLDERS = 5
 NUMBER_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?(?P<unit>[^\d.,]{1,10})")
 
 
 class Sample:
     """The first values of a column that are not missing."""
 
-    def __init__(self) -> None:
+    def __init__(self, passed_over: Collection[str] = ()) -> None:
+        self._passed_over = passed_over
         self.declared: Kind | None = None
         self._words: Counter[str] = Counter()
 
@@ -39,11 +41,13 @@ class Sample:
         for rows in (slice(2 * SAMPLE_SIZE), slice(2 * SAMPLE_SIZE, None)):
             if wanted := SAMPLE_SIZE - self._words.total():
                 codes, values = cells[rows].distinct
-                present = np.array([not is_missing(value) for value in values])
+                present = np.array(
+                    [not is_missing(v) and v not in self._passed_over for v in values]
+                )
                 self._words.update(str(values[code]) for code in codes[present[codes]][:wanted])
 
-    def kind(self) -> Kind:
-        return self.declared or guess(self._words)
+    def kind(self) -> Kind | None:
+        return self.declared or (guess(self._words) if self._words else None)
 
     def spelling_matters(self) -> bool:
         """Whether these look like labels that numbers would spoil: 007, or 1.1 beside 1.10."""
@@ -55,13 +59,21 @@ class Sample:
 def guess(words: Mapping[str, int]) -> Kind:
     """Half the cells, or half the distinct values, decide: dirty cells must not hide numbers."""
     looks: dict[Kind, re.Pattern[str]] = {"date": LOOKS_LIKE_DATE, "numeric": LOOKS_LIKE_NUMBER}
-    if not words:
-        return "numeric"
     for kind, look in looks.items():
         counts = [count for word, count in words.items() if look.fullmatch(word)]
         if 2 * sum(counts) >= sum(words.values()) or 2 * len(counts) > len(words):
             return kind
     return "nominal"
+
+
+def placeholders(categories: Sequence[object]) -> tuple[str, ...]:
+    """All the categories, if they are too little evidence against numbers: `-`, and one word.
+
+    Should numbers follow, no information is lost by taking a single word for "missing".
+    """
+    texts = tuple(dict.fromkeys(map(str, categories)))
+    words = [text for text in texts if not is_missing(text) and re.search(r"[^\W_]", text)]
+    return texts if len(words) <= 1 and len(texts) <= MOST_PLACEHOLDERS else ()
 
 
 def hidden_measure(categories: Sequence[object]) -> str | None:

@@ -25,7 +25,8 @@ def arff_stream(file: File, reading: Reading) -> Stream:
         path, charset = paths(str(file.path)), _charset(reading.encoding)
         names = column_names(tables.names(path, charset))
         kept, target = reading.choose(names)
-        forced = [index for index in kept if reading.kinds.get(names[index]) == "nominal"]
+        as_typed = reading.nominal | reading.show
+        forced = [index for index in kept if names[index] in as_typed]
         nominal = forced if target is None else [*forced, target]
         table = tables(path, charset, kept, nominal, reading.limit or NO_LIMIT)
         columns = tuple(map(_arff_column, (names[index] for index in kept), table.columns()))
@@ -34,9 +35,9 @@ def arff_stream(file: File, reading: Reading) -> Stream:
             seen = sum(map(len, filled_blocks(rows, len(kept), wanted)))
             count = seen if seen < wanted else None
             estimate = seen + int(rows.estimateRemaining()) if count is None else count
+        listed = str(table.columns().get(len(kept) - 1).type()) == "NOMINAL"
         if reading.labelled:
             require_rows(seen)
-            listed = str(table.columns().get(len(kept) - 1).type()) == "NOMINAL"
             declared = listed or target in forced
             check_class(columns[-1], estimate, declared, named=reading.target is not None)
 
@@ -47,7 +48,8 @@ def arff_stream(file: File, reading: Reading) -> Stream:
     if reading.labelled and not file.is_copy:
         command = _arff_command(file.path, len(names), kept, forced, reading)
     blocks = partial(read_ahead, produce)
-    return Stream(file.name, columns, blocks, count, estimate, reading.limit, command)
+    class_name = names[-1] if listed and kept[-1] == len(names) - 1 else None
+    return Stream(file.name, columns, blocks, count, estimate, reading.limit, command, class_name)
 
 
 def _arff_column(name: str, column: Any) -> Column:

@@ -39,6 +39,7 @@ def capymoa_opener(source: Any, limit: int | None) -> Opener:
     if not hasattr(source, "__len__") and getattr(source, "length", None) is None:
         limit = limit or ENDLESS_ROWS
     table = spooled_table(_frames(source, header, limit), type(source).__name__, limit)
+    table = replace(table, class_name=class_name)
 
     def opener(reading: Reading) -> Stream:
         return table_stream(

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pyaclmoa.streams.columns.cells import Cells, Distinct, to_arrow
+from pyaclmoa.streams.columns.cells import Cells, Distinct
+from pyaclmoa.streams.columns.schema import Kind
 from pyaclmoa.streams.formats.files import File
-from pyaclmoa.streams.reading import Kind, column_names, listing, quote
+from pyaclmoa.streams.reading import column_names, listing, quote
 from pyaclmoa.streams.stream import Block, Stream, blaming, decode
 from pyaclmoa.streams.untyped import Batch, Batches, Table
 
@@ -39,10 +41,8 @@ class SeriesCells(Cells):
             ) from None
         return codes, [value.item() if isinstance(value, np.generic) else value for value in values]
 
-    def text(self) -> Any:
-        codes, values = self.distinct
-        words = to_arrow(["" if value is None else str(value) for value in values])
-        return words.take(codes % len(values))
+    def take(self, rows: Sequence[int]) -> list[Any]:
+        return self._series.iloc[list(rows)].tolist()
 
     def __getitem__(self, rows: slice) -> Cells:
         return SeriesCells(self._series.iloc[rows])
@@ -60,7 +60,8 @@ class SeriesCells(Cells):
 def table_of(source: Any, limit: int | None) -> Table:
     """A DataFrame, `(X, y)`, anything that makes a DataFrame, or an iterable of DataFrames."""
     if isinstance(source, tuple) and len(source) == 2 and not _are_chunks(source):
-        return _frame_table(_joined(*source), "arrays")
+        table = _frame_table(_joined(*source), "arrays")
+        return replace(table, class_name=table.names[-1])
     if isinstance(source, Iterator) or _are_chunks(source):
         return spooled_table(source, "frames", limit)
     return _frame_table(_features(source), "frame" if hasattr(source, "columns") else "array")
@@ -71,7 +72,7 @@ def stream_table(stream: Stream) -> Table:
     batches = partial(
         frame_batches, lambda: (decode(stream.columns, [block]) for block in stream.blocks())
     )
-    return Table(stream.name, stream.name, names, batches)
+    return Table(stream.name, stream.name, names, batches, class_name=stream.class_name)
 
 
 def _frame_table(frame: pd.DataFrame, name: str) -> Table:
@@ -82,7 +83,7 @@ def _frame_table(frame: pd.DataFrame, name: str) -> Table:
     def batches(kept: Sequence[int], limit: int | None) -> Batches:
         yield from held(tuple(kept), limit)
 
-    return Table(name, name, column_names(frame.columns), batches)
+    return Table(name, name, column_names(frame.columns), batches, in_memory=True)
 
 
 def spooled_table(frames: Iterable[Any], name: str, limit: int | None) -> Table:
@@ -122,7 +123,7 @@ def frame_batches(
     for frame in frames():
         frame = frame.iloc[: limit - done] if limit else frame
         for start in range(0, len(frame), step):
-            rows = frame.iloc[start : start + step]
+            rows = frame if len(frame) <= step else frame.iloc[start : start + step]
             columns = [series for _, series in rows.items()]
             yield Batch([SeriesCells(columns[i]) for i in kept], range(done, done + len(rows)))
             done += len(rows)

@@ -14,8 +14,8 @@ ENDLESS_ROWS = 100_000
 NO_LIMIT = 2**63 - 1
 
 
-def moa_stream(command: str, name: str, limit: int | None) -> tuple[Stream, str]:
-    """Every column of the MOA stream that the command makes, and the name of its class."""
+def moa_stream(command: str, name: str, limit: int | None) -> Stream:
+    """Every column of the MOA stream that the command makes."""
     with blaming(name):
         stream = _prepared(command)
         header = stream.getHeader()
@@ -30,8 +30,8 @@ def moa_stream(command: str, name: str, limit: int | None) -> tuple[Stream, str]
         return java_blocks(lambda: rows(_prepared(command)), len(columns), most, name)
 
     count, estimate = (most, most) if endless else (None, min(most, remaining))
-    whole = Stream(name, columns, partial(read_ahead, produce), count, estimate, limit, command)
-    return whole, columns[header.classIndex()].name
+    blocks, class_name = partial(read_ahead, produce), columns[header.classIndex()].name
+    return Stream(name, columns, blocks, count, estimate, limit, command, class_name)
 
 
 def moa_columns(header: Any) -> tuple[Column, ...]:

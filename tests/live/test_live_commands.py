@@ -1,10 +1,11 @@
 """The spreadsheet loop."""
 
 import json
+import sys
 
 import pandas as pd
 import pytest
-from support import cli, csv_rows, output
+from support import cli, csv_rows, output, refusal, run
 
 import pyaclmoa as acl
 from pyaclmoa.spreadsheet import protect, unprotect
@@ -84,3 +85,46 @@ def test_a_long_sheet_is_printed_whole_and_in_order(tmp_path):
     (tmp_path / "rows.csv").write_text("\n".join(["x", *values]))
     asked = output(cli("ask", tmp_path / "p.db", tmp_path / "rows.csv", "--strategy", "full"))
     assert [row["x"] for row in csv_rows(asked)] == values
+
+
+def test_codes_and_long_numbers_are_shown_as_they_came(tmp_path):
+    lines = ["1234567890123456789,01234,1.5", "1234567890123456790,54321,2"]
+    (tmp_path / "rows.csv").write_text("\n".join(["order,zip,x", *lines]))
+    asked = output(cli("ask", tmp_path / "p.db", tmp_path / "rows.csv"))
+    assert asked.splitlines()[1:] == [f"{id},{line}," for id, line in enumerate(lines)]
+
+
+@pytest.mark.parametrize("lost", ["> /dev/full", ">&-", "| true"])
+def test_a_sheet_that_was_lost_is_printed_again_and_paid_for_once(tmp_path, lost):
+    (tmp_path / "rows.csv").write_text("x\n1\n2\n3\n")
+    failed = run(
+        "bash", "-c", f"{sys.executable} -m pyaclmoa ask p.db rows.csv {lost}", cwd=tmp_path
+    )
+    assert len(failed.stderr.splitlines()) <= 1
+    again = output(cli("ask", "p.db", "rows.csv", cwd=tmp_path))
+    assert again == "request_id,x,label\n0,1,\n1,2,\n2,3,\n"
+    assert acl.ActiveLearner(tmp_path / "p.db").status().labels_spent == 3
+
+
+def test_the_commands_that_look_after_a_project(tmp_path):
+    def said(*arguments):
+        return output(cli(arguments[0], "p.db", *arguments[1:], cwd=tmp_path))
+
+    (tmp_path / "old.csv").write_text("x,z,kind\n1,1,spma\n2,2,ham\n")
+    (tmp_path / "new.csv").write_text("x,z\n3,3\n4,4\n5,5\n")
+    (tmp_path / "sheet.csv").write_text("request_id,x,label\n0,3,ham\n1,5,ham\n")
+    assert "2 new" in said("learn", "old.csv", "--by", "ann")
+    assert "0 new, 0 corrected, 2 unchanged" in said("learn", "old.csv", "--by", "ann")
+    said("ask", "new.csv")
+    assert "for request 1" in refusal(cli("teach", "p.db", "sheet.csv", cwd=tmp_path))
+    acl.ActiveLearner(tmp_path / "p.db").teach({0: "ham"})
+    assert "1 withdrawn; 3 now pending" in said("withdraw", 0)
+    assert "2 cancelled; 1 still pending" in said("cancel", "0,2")
+    assert "1 respelt" in said("respell", "spma", "spam")
+    assert "y     learnt, numeric\nz     ignored" in said(
+        "columns", "--rename", "x", "y", "--drop", "z"
+    )
+    said("backup", "copy.db")
+    history = csv_rows(output(cli("history", tmp_path / "copy.db")))
+    assert [row["label"] for row in history] == ["spma", "ham", "ham", "", "spam"]
+    assert [row["by"] for row in history[:3]] == ["ann", "ann", ""]

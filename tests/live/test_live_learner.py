@@ -115,7 +115,7 @@ def test_a_correction_equals_the_right_label_from_the_start():
     right.teach(Y[:50])
     corrected.teach(Y[:50].mask(Y[:50].index > 30, "low"))
     assert not corrected.predict_proba(X).equals(right.predict_proba(X))
-    assert corrected.teach(Y[:50]).corrected == (Y[31:50] != "low").sum()
+    assert corrected.teach(dict(Y[:50])).corrected == (Y[31:50] != "low").sum()
     assert corrected.predict_proba(X).equals(right.predict_proba(X))
 
 
@@ -128,7 +128,9 @@ def test_an_unknown_id_fails_the_whole_call():
 
 def test_a_label_spelt_another_way_is_never_a_new_class():
     learner = started(classes=["spam", "007", 1, "A", "a"])
-    taught = learner.teach({0: "Spam ", 1: "1.0", 2: "a", 3: "A", 4: "ham", 5: "HAM.", 6: " "})
+    taught = learner.teach(
+        {0: "Spam ", 1: "1.0", 2: "a", 3: "A", 4: "ham", 5: "HAM.", 6: " "}, add_classes=True
+    )
     assert learner.labels["label"].tolist() == ["spam", 1, "a", "A", "ham", "ham"]
     assert taught.new_classes == ["ham"]
     with pytest.raises(ValueError, match="'7' may mean the class '007'"):
@@ -148,7 +150,8 @@ def test_a_key_is_observed_and_paid_for_once():
 def test_columns_match_by_name_and_freeze_at_their_first_value():
     learner = acl.ActiveLearner(warmup=9)
     learner.observe({"size": 1, "note": None, "day": "2024-03-01", "secret": 5}, ignore="secret")
-    learner.observe({"day": pd.Timestamp("2024-03-02"), "note": "hi", "size": "2.5", "more": 0})
+    with pytest.warns(match="new column 'more' is left out"):
+        learner.observe({"day": pd.Timestamp("2024-03-02"), "note": "hi", "size": "2.5", "more": 0})
     expected = {
         "size": [1, 2.5],
         "note": [None, "hi"],
@@ -160,7 +163,7 @@ def test_columns_match_by_name_and_freeze_at_their_first_value():
         with pytest.raises(ValueError, match=message):
             learner.observe(good | bad)
     with pytest.raises(ValueError, match="lack the column 'note'"):
-        learner.observe({"size": 1, "day": None})
+        learner.observe(pd.DataFrame({"size": [1], "day": None}))
     assert learner.status().rows_seen == 2
 
 
@@ -173,15 +176,15 @@ def test_a_category_never_taught_costs_no_replay(monkeypatch, learner):
     assert live.observe(X[50:].assign(colour="violet")).predictions.notna().all()
 
 
-def test_the_learner_can_be_switched_but_not_the_budget(tmp_path):
+def test_the_learner_can_be_switched_but_not_the_seed(tmp_path):
     with started(tmp_path / "p.db") as learner:
         learner.teach(Y[:50])
     fresh = started(learner="ddm-nb")
     fresh.teach(Y[:50])
     with acl.ActiveLearner(tmp_path / "p.db", "Paced", "ddm-nb", 0.1) as switched:
         assert switched.predict_proba(X).equals(fresh.predict_proba(X))
-    with pytest.raises(ValueError, match=r"began with budget 0\.1"):
-        acl.ActiveLearner(tmp_path / "p.db", budget=0.5)
+    with pytest.raises(ValueError, match="began with seed 1"):
+        acl.ActiveLearner(tmp_path / "p.db", seed=2)
 
 
 @pytest.mark.parametrize("strategy", ["mvc", "random", "rand-unc"])

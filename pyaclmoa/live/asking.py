@@ -1,0 +1,196 @@
+"""Rows pass, and some are asked for."""
+
+from collections import deque
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyaclmoa.bridge.headers import count_clusters
+from pyaclmoa.live.intake import Chunk, Intake
+from pyaclmoa.live.model import Choice, Model
+from pyaclmoa.live.project import Project, now
+from pyaclmoa.live.reports import Predictions, Step
+from pyaclmoa.live.source import Source
+from pyaclmoa.live.store.records import KeptRow, Pending, SeenFile
+from pyaclmoa.streams import Block
+
+
+def observe(project: Project, model: Model, source: Source) -> Step:
+    if not source.open(project):
+        return Step(project, Predictions(project, [], source.index), [])
+    tables, first_row = project.tables, project.progress.rows_seen
+    intake = Intake(project, source, write=True, need_key=True)
+    digest = source.digest() if project.options.id is None else None
+    for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
+        return _observe_again(project, model, intake, seen)
+    round = Round(project, model)
+    codes = round.observe(intake)
+    requests = round.end()
+    if digest:
+        tables.put([SeenFile(digest, first_row, project.progress.rows_seen)])
+    return Step(project, Predictions(project, codes, intake.index), requests, round.repeats)
+
+
+def flush(project: Project, model: Model) -> Step:
+    requests = []
+    if project.progress.waiting_rows:
+        model.resume_stream()
+        requests = Round(project, model).end(flush=True)
+    return Step(project, Predictions(project, [], None), requests)
+
+
+def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]:
+    """The opinions of a model that has caught up, NaN before any label, and the rows' index."""
+    width = model.classes + 1
+    if not source.open(project) or not project.has_started:
+        return np.full((source.count_rows(), width), np.nan), source.index
+    intake = Intake(project, source, write=False, need_key=False)
+    opinions = [
+        model.predict(chunk.block)
+        if project.progress.labels
+        else np.full((len(chunk), width), np.nan)
+        for chunk in intake.chunks()
+    ]
+    return np.concatenate(opinions), intake.index
+
+
+def _observe_again(project: Project, model: Model, intake: Intake, seen: SeenFile) -> Step:
+    model.catch_up()
+    codes = [model.predict(chunk.block)[:, -1] for chunk in intake.chunks()]
+    clause = "WHERE id IN (SELECT row FROM pending) AND asked_at_row BETWEEN ? AND ? ORDER BY id"
+    requests = project.tables.select(KeptRow, clause, seen.first_row + 1, seen.end_row)
+    return Step(project, Predictions(project, codes, None), requests, intake.rows)
+
+
+class _Undecided(NamedTuple):
+    first_id: int
+    chunk: Chunk
+    opinions: Block
+
+
+class Round:
+    """The rows of one call. They stay in memory only until the strategy has decided on them."""
+
+    def __init__(self, project: Project, model: Model) -> None:
+        self._project, self._model = project, model
+        self._first_id = self._next_id = project.progress.rows_seen
+        self._undecided: deque[_Undecided] = deque()
+        self._requests: list[KeptRow] = []
+        self.repeats = 0
+
+    def observe(self, intake: Intake) -> list[Block]:
+        """Each chunk's predictions. A row whose key was seen before is only predicted."""
+        self._intake, codes, repeated = intake, list[Block](), set[str]()
+        self._count_clusters()
+        self._model.resume_stream()
+        for chunk in intake.chunks():
+            if codes:
+                self._take_requests()
+                self._forget_decided()
+            are_new = self._project.tables.claim_keys(chunk.keys or (), self._next_id)
+            if all(are_new):
+                codes.append(self._observe_new(chunk)[:, -1].copy())
+                continue
+            repeated |= {key for key, new in zip(chunk.keys or (), are_new, strict=True) if not new}
+            self.repeats += are_new.count(False)
+            predictions = self._model.predict(chunk.block)[:, -1].copy()
+            if new := np.flatnonzero(are_new).tolist():
+                predictions[new] = self._observe_new(chunk.take(new))[:, -1]
+            codes.append(predictions)
+        intake.require_one_row_a_key(repeated)
+        return codes
+
+    def end(self, flush: bool = False) -> list[KeptRow]:
+        """Store the requests and the rows that still wait, and return the requests."""
+        project, tables, seen = self._project, self._project.tables, self._next_id
+        self._model.end_round(flush)
+        self._take_requests()
+        state, was_waiting = self._model.stream_state(), project.waiting_ids()
+        if waiting := state["waiting_rows"]:
+            tables.put(self._kept(self._model.waiting_from(self._first_id)))
+        tables.delete(KeptRow, "id", [id for id in was_waiting if id < seen - waiting])
+        time = now()
+        requests = [
+            row._replace(asked_at_row=seen, asked_at_time=time)
+            for row in self._requests
+            if not self._was_learnt_meanwhile(row)
+        ]
+        tables.put(requests)
+        tables.put([Pending(row.id, seen) for row in requests])
+        made, warmup_rows = project.progress.requests + len(requests), min(seen, project.warmup_end)
+        project.update(rows_seen=seen, warmup_rows=warmup_rows, requests=made, **state)
+        self._model.stream_was_stored()
+        if refund := len(self._requests) - len(requests):
+            project.update(labels_in_hand=project.progress.labels_in_hand + refund)
+        return requests
+
+    def _observe_new(self, chunk: Chunk) -> Block:
+        opinions = self._model.observe(chunk.block)
+        self._undecided.append(_Undecided(self._next_id, chunk, opinions))
+        self._next_id += len(chunk)
+        return opinions
+
+    def _take_requests(self) -> None:
+        if choices := self._model.take_requests():
+            earlier = [choice for choice in choices if choice.id < self._first_id]
+            stored = self._project.rows([choice.id for choice in earlier])
+            for row, choice in zip(stored, earlier, strict=True):
+                self._requests.append(row._replace(chance=choice.chance))
+            self._requests += self._kept(choices[len(earlier) :])
+
+    def _forget_decided(self) -> None:
+        first_waiting, undecided = self._next_id - self._model.waiting_rows(), self._undecided
+        while undecided and undecided[0].first_id + len(undecided[0].chunk) <= first_waiting:
+            undecided.popleft()
+
+    def _kept(self, choices: list[Choice]) -> list[KeptRow]:
+        """The records of rows that came in this call."""
+        records, has_labels = [], self._project.progress.labels > 0
+        for first_id, chunk, opinions in self._undecided:
+            here = [choice for choice in choices if 0 <= choice.id - first_id < len(chunk)]
+            places = [choice.id - first_id for choice in here]
+            rows = self._intake.kept(chunk.take(places), [c.id for c in here]) if here else []
+            for row, choice, opinion in zip(
+                rows, here, opinions[places].astype("<f8"), strict=True
+            ):
+                prediction = int(opinion[-1]) if has_labels else None
+                notes = None, None, opinion[:-1].tobytes(), choice.surroundings
+                records.append(KeptRow(*row[:4], prediction, choice.chance, *notes))
+        return records
+
+    def _was_learnt_meanwhile(self, row: KeptRow) -> bool:
+        """Whether a row's label was given freely while it waited in a batch."""
+        waited = row.id < self._first_id and row.key is not None
+        return waited and self._project.tables.row_of_key(str(row.key)) != row.id
+
+    def _count_clusters(self) -> None:
+        """Resolve n_clusters="auto" once these rows complete the warm-up."""
+        project, method = self._project, self._project.options.method
+        lacking = max(0, project.warmup_end - self._first_id)
+        is_due = project.progress.n_clusters is None and self._intake.rows >= lacking
+        if not (method.strategy.counts_clusters and is_due):
+            return
+        clause = "WHERE id < ? ORDER BY id DESC LIMIT ?"
+        kept = project.tables.select(KeptRow, clause, project.progress.warmup_rows, method.warmup)
+        rows = project.schema.encode(kept[::-1])
+        for chunk in self._intake.chunks():
+            if len(rows) >= len(kept) + lacking:
+                break
+            rows = np.concatenate([rows, chunk.block])[: len(kept) + lacking]
+        sizes = [0 if nominal else None for nominal in project.schema.nominal]
+        project.update(n_clusters=count_clusters([*sizes, 0], rows, method.seed))
+
+
+def cancel(project: Project, ids: list[int]) -> None:
+    tables, progress = project.tables, project.progress
+    pending = {record.row for record in tables.among(Pending, "row", ids)}
+    if unknown := [id for id in ids if id not in pending]:
+        raise ValueError(
+            f"Request {unknown[0]} is unknown or already answered, so nothing was cancelled: "
+            "give ids from `pending` or `expired`."
+        )
+    tables.delete(Pending, "row", ids)
+    refund = sum(id >= progress.warmup_rows for id in ids)
+    project.update(
+        requests=progress.requests - len(ids), labels_in_hand=progress.labels_in_hand + refund
+    )

@@ -1,0 +1,56 @@
+"""A live project's options, as its store keeps them."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pyaclmoa.checks import require_whole
+from pyaclmoa.methods import Method
+from pyaclmoa.methods.learners import stored_learner
+from pyaclmoa.methods.strategies import stored_strategy
+
+MOST_ROWS = 2**62
+_OF_METHOD = ("strategy", "learner", "budget", "seed", "warmup")
+_FIXED_ONCE_STARTED = ("warmup", "seed", "id")
+
+
+@dataclass(frozen=True)
+class Options:
+    method: Method = Method.of("paced", "rolling", 0.1, 1, 500)  # noqa: RUF009 (it is frozen)
+    max_labels: int | None = None
+    expire_after: int | None = None
+    id: str | None = None
+    only_known_classes: bool = False
+
+    def updated(self, given: dict[str, Any], started: bool) -> "Options":
+        """These options with the given ones checked and laid over them."""
+        before = self._flat()
+        method = Method.of(*(given.get(name, before[name]) for name in _OF_METHOD))
+        method.require_late_labels("ActiveLearner")
+        new = replace(self, method=method, id=str(given["id"]) if "id" in given else self.id)
+        for name, least in (("max_labels", 0), ("expire_after", 1)):
+            if name in given:
+                limit: Any = {name: require_whole(name, given[name], least, MOST_ROWS)}
+                new = replace(new, **limit)
+        for name in _FIXED_ONCE_STARTED:
+            if started and (value := new._flat()[name]) != before[name]:
+                raise ValueError(
+                    f"This project began with {name} {before[name]!r}, which cannot become "
+                    f"{value!r}: leave {name} out, or start a new store and `learn` the old labels."
+                )
+        return new
+
+    def to_json(self) -> str:
+        specs = {"strategy": self.method.strategy.stored, "learner": self.method.learner.stored}
+        return json.dumps(self._flat() | specs)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Options":
+        stored = json.loads(text)
+        strategy, learner, *numbers = map(stored.pop, _OF_METHOD)
+        method = Method.of(stored_strategy(strategy), stored_learner(learner), *numbers)
+        return cls(method, **stored)
+
+    def _flat(self) -> dict[str, Any]:
+        own = {name: value for name, value in vars(self).items() if name != "method"}
+        return {name: getattr(self.method, name) for name in _OF_METHOD} | own

@@ -1,0 +1,146 @@
+"""Format 2: a record type for each table. The first field is the table's primary key.
+
+A row's id is its place in the stream, and is its request id too. Rows given to `learn` lie outside
+the stream, and count down from -1. Times are milliseconds since 1970 UTC. Fields named `json` or
+ending in it hold JSON, and `bytes` are little-endian doubles.
+"""
+
+from typing import NamedTuple
+
+FORMAT_VERSION = 2
+
+
+class Progress(NamedTuple):
+    """Where the project stands. There is one such record."""
+
+    project: str
+    revision: int = 0
+    """Grows with every call that changes anything."""
+    edition: int = 0
+    """Takes a new random value whenever what was learnt no longer holds."""
+    rows_seen: int = 0
+    warmup_rows: int = 0
+    waiting_rows: int = 0
+    """The latest rows, on which the strategy has not decided yet."""
+    requests: int = 0
+    """Those made and not cancelled."""
+    labels_in_hand: int = 0
+    budget_remainder: int = 0
+    answers: int = 0
+    rounds: int = 0
+    labels: int = 0
+    free_rows: int = 0
+    n_clusters: int | None = None
+    surroundings_since: int = 0
+    """Earlier rows' surroundings were noted by another learner, or for other columns."""
+    state_names: str = ""
+    state: bytes = b""
+
+
+class OptionChange(NamedTuple):
+    position: int
+    since_row: int
+    time: int | None
+    json: str
+
+
+class StoredColumn(NamedTuple):
+    place: int
+    name: str
+    role: str
+    kind: str | None
+    spelling_json: str
+    missing_json: str
+    placeholders_json: str
+    vouched_for: int
+
+
+class Category(NamedTuple):
+    """A category's code is its rank by position among those of its column."""
+
+    position: int
+    column_place: int
+    json: str
+
+
+class StoredClass(NamedTuple):
+    code: int
+    json: str
+    declared: int
+    labels: int
+
+
+class KeptRow(NamedTuple):
+    """A row that was asked for, is waiting for a decision, or was given to `learn`."""
+
+    id: int
+    key: str | None
+    features_json: str
+    """A value for each column by its place. Columns added later have none."""
+    shown_json: str | None = None
+    """By place, the cells that labellers must see as they came."""
+    prediction: int | None = None
+    chance: float | None = None
+    asked_at_row: int | None = None
+    asked_at_time: int | None = None
+    probabilities: bytes = b""
+    surroundings: bytes = b""
+
+
+class Pending(NamedTuple):
+    row: int
+    asked_at_row: int
+
+
+class Answer(NamedTuple):
+    """One thing that a labeller did. These are only ever appended."""
+
+    position: int
+    row: int
+    action: str
+    class_code: int | None
+    round: int
+    labeller: str | None
+    time: int | None
+
+
+class Label(NamedTuple):
+    """What a row's answers come to. A correction keeps the first answer's position and round."""
+
+    position: int
+    row: int
+    class_code: int
+    round: int
+
+
+class SeenFile(NamedTuple):
+    """A file of rows with no key, and the range of ids that its rows took."""
+
+    digest: str
+    first_row: int
+    end_row: int
+
+
+class Lease(NamedTuple):
+    """A pending row that one labeller holds for a while."""
+
+    row: int
+    labeller: str
+    until: int
+
+
+ANSWERED, WITHDRAWN, RESPELT = "answered", "withdrawn", "respelt"
+
+TABLES: dict[type, str] = {
+    Progress: "progress",
+    OptionChange: "options",
+    StoredColumn: "columns",
+    Category: "categories",
+    StoredClass: "classes",
+    KeptRow: "kept_rows",
+    Pending: "pending",
+    Answer: "answers",
+    Label: "labels",
+    SeenFile: "files",
+    Lease: "leases",
+}

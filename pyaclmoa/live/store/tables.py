@@ -1,0 +1,113 @@
+"""Records in and out of their tables. Each has a checksum, as SQLite notices no changed byte."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args
+from zlib import crc32
+
+from pyaclmoa.live.store.records import FORMAT_VERSION, TABLES
+
+APPLICATION_ID = int.from_bytes(b"ACLM")
+MOST_VARIABLES = 900  # Old releases of SQLite take 999.
+
+_SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT", bytes: "BLOB"}
+
+R = TypeVar("R", bound=tuple[Any, ...])
+
+
+class Damaged(Exception):
+    pass
+
+
+class Tables:
+    """The queries of a format 2 database."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def create(self) -> None:
+        for kind in TABLES:
+            self.connection.execute(_table(kind).definition)
+        for statement in (
+            "CREATE UNIQUE INDEX labels_by_row ON labels (row)",
+            "CREATE INDEX answers_by_row ON answers (row)",
+            "CREATE TABLE IF NOT EXISTS keys (key TEXT PRIMARY KEY, row INTEGER) WITHOUT ROWID",
+            f"PRAGMA application_id = {APPLICATION_ID}",
+            f"PRAGMA user_version = {FORMAT_VERSION}",
+        ):
+            self.connection.execute(statement)
+
+    def select(self, kind: type[R], clause: str = "", *values: object) -> list[R]:
+        table: _Table[R] = _table(kind)
+        rows = self.connection.execute(f"SELECT * FROM {table.name} {clause}", values).fetchall()
+        return list(map(table.verified, rows))
+
+    def among(self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
+        """The records whose column has one of these values."""
+        found = []
+        for start in range(0, len(wanted), MOST_VARIABLES):
+            some = wanted[start : start + MOST_VARIABLES]
+            found += self.select(kind, f"WHERE {column} IN ({','.join('?' * len(some))})", *some)
+        return found
+
+    def put(self, records: Sequence[R]) -> None:
+        """Add the records, each in place of any that has its primary key."""
+        if records:
+            table: _Table[R] = _table(type(records[0]))
+            signed = ((*record, table.checksum(record)) for record in records)
+            self.connection.executemany(table.insertion, signed)
+
+    def delete(self, kind: type[R], column: str, unwanted: Iterable[int]) -> None:
+        statement = f"DELETE FROM {TABLES[kind]} WHERE {column} = ?"
+        self.connection.executemany(statement, zip(unwanted))
+
+    def value(self, query: str, *values: object) -> Any:
+        row = self.connection.execute(query, values).fetchone()
+        return row and row[0]
+
+    def claim_keys(self, keys: Iterable[str], first_row: int) -> list[bool]:
+        """Give the new keys the stream's next rows, and tell which of the keys were new."""
+        are_new, insert = [], "INSERT OR IGNORE INTO keys VALUES (?, ?)"
+        for key in keys:
+            are_new.append(self.connection.execute(insert, (key, first_row)).rowcount == 1)
+            first_row += are_new[-1]
+        return are_new
+
+    def point_keys(self, rows: Iterable[tuple[str, int]]) -> None:
+        self.connection.executemany("REPLACE INTO keys VALUES (?, ?)", rows)
+
+    def row_of_key(self, key: str) -> int | None:
+        row: int | None = self.value("SELECT row FROM keys WHERE key = ?", key)
+        return row
+
+
+class _Table(Generic[R]):
+    def __init__(self, kind: Any) -> None:
+        self.name, self._kind = TABLES[kind], kind
+        types = {name: (*get_args(hint), hint)[0] for name, hint in kind.__annotations__.items()}
+        key, *others = (f"{name} {_SQL_TYPES[hint]}" for name, hint in types.items())
+        columns = ", ".join([f"{key} PRIMARY KEY", *others, "checksum INTEGER"])
+        self.definition = f"CREATE TABLE {self.name} ({columns})"
+        self.insertion = f"REPLACE INTO {self.name} VALUES ({'?, ' * len(types)}?)"
+        self._texts = sum(hint is not bytes for hint in types.values())
+        self._form = "|".join(["%s"] * self._texts)
+
+    def checksum(self, cells: tuple[Any, ...]) -> int:
+        total = crc32((self._form % cells[: self._texts]).encode())
+        for blob in cells[self._texts :]:
+            total = crc32(blob, total)
+        return total
+
+    def verified(self, row: tuple[Any, ...]) -> R:
+        try:
+            if self.checksum(cells := row[:-1]) == row[-1]:
+                return tuple.__new__(self._kind, cells)  # type: ignore[no-any-return]
+        except TypeError:  # Damage has changed a cell's type.
+            pass
+        raise Damaged
+
+
+@cache
+def _table(kind: type) -> _Table[Any]:
+    return _Table(kind)

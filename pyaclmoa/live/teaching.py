@@ -1,0 +1,156 @@
+"""Answers come back. Each is appended to the history, and the rows' labels follow from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from pyaclmoa.live.leaks import stop_learning_leaks
+from pyaclmoa.live.project import Project, now
+from pyaclmoa.live.reports import Taught
+from pyaclmoa.live.schema import features_by_place
+from pyaclmoa.live.store.records import (
+    ANSWERED,
+    RESPELT,
+    WITHDRAWN,
+    Answer,
+    Label,
+    Pending,
+)
+from pyaclmoa.streams.reading import listing, quote
+
+Opinions = dict[str | None, int | None]
+
+
+def teach(
+    project: Project, answers: Sequence[tuple[int, Any]], by: str | None, add_classes: bool
+) -> Taught:
+    """Record labels, by row id, of rows that are known to be answerable."""
+    tables, classes = project.tables, project.classes
+    ids = list(dict.fromkeys(id for id, _ in answers))
+    current = {label.row: label for label in tables.among(Label, "row", ids)}
+    opinions = standing_answers(tables.among(Answer, "row", list(current)))
+    retaught = Counter(label.class_code for id, label in current.items() if by in opinions[id])
+    known, before = set(classes.in_use()), project.progress.labels
+    strict = project.options.only_known_classes and not add_classes
+    meant = classes.resolve(tables, (label for _, label in answers), retaught, strict)
+
+    codes: dict[int, int] = {}
+    for id, label in answers:
+        if codes.setdefault(id, meant[str(label)]) != meant[str(label)]:
+            raise ValueError(f"{describe(project, id)} is given two different labels: keep one.")
+    corrected = [id for id in current if current[id].class_code != codes[id]]
+    repeats = {id for id in current if opinions[id].get(by) == codes[id]}.difference(corrected)
+    news = {id: code for id, code in codes.items() if id not in repeats}
+    _record(project, ANSWERED, news, current, by)
+    new_classes = [code for code in dict.fromkeys(codes.values()) if code not in known]
+    for code in new_classes if project.options.only_known_classes else ():
+        classes.set_declared(tables, code, True)
+    stop_learning_leaks(project, before)
+
+    disputed = [id for id in news if id in current and _differ(opinions[id] | {by: codes[id]})]
+    return Taught(
+        new=len(codes) - len(current),
+        corrected=len(corrected),
+        unchanged=len(current) - len(corrected),
+        new_classes=[classes.names[code] for code in new_classes],
+        disagreements=[row.id if row.id >= 0 else row.key for row in project.rows(disputed)],
+    )
+
+
+def withdraw(project: Project, ids: list[int], by: str | None) -> int:
+    """Take labels back. A request is pending again, as it has been paid for."""
+    current = {label.row: label for label in project.tables.among(Label, "row", ids)}
+    _record(project, WITHDRAWN, {id: None for id in ids if id in current}, current, by)
+    project.tables.put([Pending(id, project.progress.rows_seen) for id in current if id >= 0])
+    return len(current)
+
+
+def respell(project: Project, old: Any, new: Any, by: str | None) -> int:
+    """Give all of a class's labels to another name, which may be another class."""
+    tables, classes = project.tables, project.classes
+    if (code := classes.code_of(old)) is None:
+        raise ValueError(f"There is no class {old!r}: choose from {listing(classes.counts())}.")
+    if (new_code := classes.add(tables, new)) == code:
+        return 0
+    current = {label.row: label for label in tables.select(Label, "WHERE class_code = ?", code)}
+    _record(project, RESPELT, dict.fromkeys(current, new_code), current, by)
+    classes.set_declared(
+        tables, new_code, classes.is_declared(code) or classes.is_declared(new_code)
+    )
+    classes.set_declared(tables, code, False)
+    return len(current)
+
+
+def answerable(project: Project, ids: list[int]) -> set[int]:
+    """Those of the rows that can take an answer: pending, labelled, or given to `learn`."""
+    found = {id for id in ids if id < 0}
+    found |= {pending.row for pending in project.tables.among(Pending, "row", ids)}
+    others = [id for id in ids if id not in found]
+    return found | {label.row for label in project.tables.among(Label, "row", others)}
+
+
+def standing_answers(answers: Iterable[Answer]) -> dict[int, Opinions]:
+    """Each labeller's latest answer for each row. Withdrawing or respelling wipes the slate."""
+    opinions: dict[int, Opinions] = {}
+    for answer in sorted(answers):
+        if answer.action != ANSWERED:
+            opinions[answer.row] = {}
+        if answer.action != WITHDRAWN:
+            opinions.setdefault(answer.row, {})[answer.labeller] = answer.class_code
+    return opinions
+
+
+def disputed_answers(project: Project) -> list[Answer]:
+    """Every answer for the rows on which labellers now differ."""
+    several = "SELECT row FROM answers GROUP BY row HAVING count(DISTINCT class_code) > 1"
+    answers = project.tables.select(Answer, f"WHERE row IN ({several}) ORDER BY row, position")
+    opinions = standing_answers(answers)
+    return [answer for answer in answers if _differ(opinions[answer.row])]
+
+
+def describe(project: Project, id: int) -> str:
+    return f"Request {id}" if id >= 0 else f"The key {quote(project.rows([id])[0].key)}"
+
+
+def _differ(opinions: Opinions) -> bool:
+    return len(set(opinions.values())) > 1
+
+
+def _record(
+    project: Project,
+    action: str,
+    codes: Mapping[int, int | None],
+    current: Mapping[int, Label],
+    by: str | None,
+) -> None:
+    """Append one round of answers, and bring the labels in line. None takes a label away."""
+    if not codes:
+        return
+    tables, progress, time = project.tables, project.progress, now()
+    round, changes = progress.rounds + 1, Counter[int]()
+    answers, new, changed, removed = [], [], [], []
+    for position, (id, code) in enumerate(codes.items(), progress.answers + 1):
+        answers.append(Answer(position, id, action, code, round, by, time))
+        if label := current.get(id):
+            changes[label.class_code] -= 1
+        if code is None:
+            removed.append(id)
+            continue
+        changes[code] += 1
+        if label is None:
+            new.append(Label(position, id, code, round))
+        elif label.class_code != code:
+            changed.append(label._replace(class_code=code))
+    tables.put(answers)
+    tables.put([*new, *changed])
+    tables.delete(Label, "row", removed)
+    tables.delete(Pending, "row", [label.row for label in new])
+    project.classes.count(tables, changes)
+    labels = progress.labels + len(new) - len(removed)
+    project.update(answers=progress.answers + len(answers), rounds=round, labels=labels)
+    if changed or removed:
+        project.relearn()
+    if crowded := project.schema.crowded():
+        features = features_by_place(project.rows([label.row for label in new]))
+        for place in (place for place in crowded if place < len(features)):
+            project.schema.remember(tables, place, features[place], taught=True)
