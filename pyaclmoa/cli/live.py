@@ -121,12 +121,7 @@ def learn(db: Path, file: str, id: str | None, **settings: Any) -> None:
 def predict(db: Path, file: str, **reading: Any) -> None:
     """Print each row's likeliest class as CSV. Changes nothing."""
     with opened(db) as project:
-        odds = project.predict_proba(file, **reading)
-    if odds.isna().all(axis=None):
-        table = odds[[]].assign(prediction=None, probability=None)
-    else:
-        best, top = odds.idxmax(axis="columns"), odds.max(axis="columns")
-        table = odds[[]].assign(prediction=best.to_numpy(), probability=top.to_numpy().round(4))
+        table = project.predict_table(file, **reading).round({"probability": 4})
     print_csv(table.reset_index(drop=table.index.name is None))
 
 

@@ -119,12 +119,13 @@ class Intake:
         places, count = list(chunk.places), len(chunk)
         by_place: list[Sequence[Any]] = [[None] * count] * (self._learnt[-1] + 1)
         shown: list[dict[int, Any]] = [{} for _ in places]
+        chosen = np.array(places, int)
         for column, place in enumerate(self._learnt):
-            values = chunk.floats[column][places]
+            values = chunk.floats[column][chosen]
             if column in self._categories:
                 by_place[place] = [self._categories[column][code] for code in _whole(values)]
                 continue
-            by_place[place] = [None if value != value else value for value in values.tolist()]
+            by_place[place] = np.where(np.isnan(values), np.array(None), values).tolist()
             for row, cell in self._as_typed(chunk, column, values):
                 shown[row][place] = cell
         for place, cells in zip(self._shown, chunk.cells[len(self._learnt) :], strict=False):
@@ -165,11 +166,12 @@ class Intake:
         cells, field = chunk.cells[column], self._typed.fields[column]
         if field.kind != "numeric":
             return
-        if cells.floats() is not None:
+        if cells.kind == "numeric":
             rows = np.flatnonzero(abs(values) >= LARGEST_EXACT).tolist()
         else:
             rows = np.flatnonzero(~(values % 1 > 0)).tolist()
-        for row, cell in zip(rows, cells.take([chunk.places[row] for row in rows]), strict=True):
+        typed = cells.take([chunk.places[row] for row in rows]) if rows else []
+        for row, cell in zip(rows, typed, strict=True):
             if _SPOILT_BY_FLOATS.fullmatch(str(cell)) or str(cell).strip() in field.missing:
                 yield row, _as_json(cell)
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from pyaclmoa.live.columns import HOW_TO_LEARN, set_fields
@@ -30,8 +29,12 @@ def stop_learning_leaks(project: Project, labels_before: int) -> None:
     columns = features_by_place(project.rows([label.row for label in latest]))
     rows_by_class = defaultdict(list)
     for row, label in enumerate(latest):
-        rows_by_class[_gist(project.classes.names[label.class_code])].append(row)
-    classes = {name: rows for name, rows in rows_by_class.items() if len(rows) >= FEWEST_OF_A_CLASS}
+        rows_by_class[label.class_code].append(row)
+    classes = {
+        _gist(project.classes.names[code]): rows
+        for code, rows in rows_by_class.items()
+        if len(rows) >= FEWEST_OF_A_CLASS
+    }
     leaks = [
         place
         for place in schema.learnt
@@ -55,11 +58,12 @@ def _milestone(labels: int) -> tuple[int, int]:
 def _repeats(values: Sequence[Any], classes: dict[str, list[int]]) -> bool:
     if len(classes) < 2:
         return False
-    gist, misses = cache(_gist), 0.0
+    misses = 0.0
     for name, rows in classes.items():
-        misses += sum(gist(values[row]) != name for row in rows) / len(rows)
-        if misses > (1 - LEAST_AGREEMENT) * len(classes):
-            return False
+        for row in rows:
+            misses += (_gist(values[row]) != name) / len(rows)
+            if misses > (1 - LEAST_AGREEMENT) * len(classes):
+                return False
     return True
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, Self, Unpack
 
+import numpy as np
 import pandas as pd
 
 from pyaclmoa.live import answers as sheets
@@ -182,6 +183,17 @@ class ActiveLearner:
         with self._store.held():
             opinions, index = self._opinions(source)
             return Predictions(self._project, [opinions[:, -1]], index).series()
+
+    def predict_table(self, rows: Any, **reading: Unpack[ReadOptions]) -> pd.DataFrame:
+        """Each row's `prediction`, and the `probability` of that class. Changes nothing."""
+        source = Source(rows, reading)
+        with self._store.held():
+            opinions, index = self._opinions(source)
+            codes = opinions[:, -1]
+            table = Predictions(self._project, [codes], index).series().to_frame()
+        return table.assign(
+            probability=opinions[range(len(codes)), np.nan_to_num(codes).astype(int)]
+        )
 
     def predict_proba(self, rows: Any, **reading: Unpack[ReadOptions]) -> pd.DataFrame:
         """Each row's probabilities, with a column for each known class. Changes nothing."""

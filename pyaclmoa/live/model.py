@@ -1,6 +1,7 @@
 """The Java engine of a live project, kept in step with the labels in its store."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from struct import Struct
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import KeptRow, Label
 from pyaclmoa.methods import Method
 from pyaclmoa.streams import Block
+from pyaclmoa.streams.stream import read_ahead
 
 FEWEST_CLASSES = 2
 LABELS_AT_ONCE = 5000
@@ -163,44 +165,51 @@ class Model:
         project = self._project
         if self._answers_known == project.progress.answers:
             return True
-        labels = project.tables.select(
-            Label, "WHERE position > ? ORDER BY position", self._answers_known
-        )
-        starts = range(0, len(labels), LABELS_AT_ONCE)
-        parts = [self._lesson(labels, start) for start in starts]
-        sizes = self._sizes
-        for block, _ in parts:
-            tops = np.fmax.reduce(block, axis=0, initial=-1).tolist()
-            sizes = [
-                size if size is None else max(size, int(top) + 1)
-                for size, top in zip(sizes, tops, strict=False)
-            ]
-        reads_sizes = project.options.method.learner.reads_category_counts
-        if reads_sizes and self._answers_known and sizes != self._sizes:
-            return False
-        self._sizes = sizes
-        self._fit_header()
-        for block, notes in parts:
-            buffers = self._rows.holding(block), self._notes.holding(notes)
-            with java_errors(self._failing):
+        lessons = self._lessons()
+        if project.options.method.learner.reads_category_counts:
+            sizes = self._sizes
+            for block, _ in self._lessons():
+                self._grow_sizes(block)
+            if self._answers_known and sizes != self._sizes:
+                return False
+        elif project.progress.answers - self._answers_known > LABELS_AT_ONCE:
+            lessons = read_ahead(self._lessons, 1)  # Java learns one while Python reads the next.
+        with closing(lessons), java_errors(self._failing):
+            for block, notes in lessons:
+                self._grow_sizes(block)
+                self._fit_header()
+                buffers = self._rows.holding(block), self._notes.holding(notes)
                 while self._blocks.teach(self._header, *buffers):
                     pass
         self._answers_known = project.progress.answers
         return True
 
-    def _lesson(self, labels: list[Label], start: int) -> tuple[Block, Block]:
-        """Some labelled rows and their notes, as `BlockEngine.teach` takes them."""
-        some = labels[start : start + LABELS_AT_ONCE]
-        following = [label.round for label in labels[start + 1 : start + LABELS_AT_ONCE + 1]]
-        rows = self._project.rows([label.row for label in some])
-        block = self._project.schema.encode(rows)
-        block[:, -1] = [label.class_code for label in some]
-        warmup_rows, notes = self._project.progress.warmup_rows, []
-        for row, label, next_round in zip(rows, some, [*following, None], strict=False):
-            chance = np.nan if row.chance is None else row.chance
-            is_warmup, ends_round = 0 <= row.id < warmup_rows, label.round != next_round
-            notes += [_FACTS.pack(row.id, chance, is_warmup, ends_round), self._surroundings(row)]
-        return block, _joined(notes)
+    def _lessons(self) -> Generator[tuple[Block, Block], None, None]:
+        """The new labelled rows and their notes, as `BlockEngine.teach` takes them."""
+        project, position = self._project, self._answers_known
+        clause = "WHERE position > ? ORDER BY position LIMIT ?"
+        while position < project.progress.answers:
+            found = project.tables.select(Label, clause, position, LABELS_AT_ONCE + 1)
+            if not (labels := found[:LABELS_AT_ONCE]):
+                return
+            rows = project.rows([label.row for label in labels])
+            block = project.schema.encode(rows)
+            block[:, -1] = [label.class_code for label in labels]
+            next_rounds = [*(label.round for label in found[1:]), None]
+            warmup_rows, notes = project.progress.warmup_rows, list[bytes]()
+            for row, label, next_round in zip(rows, labels, next_rounds, strict=False):
+                chance = np.nan if row.chance is None else row.chance
+                is_warmup, ends_round = 0 <= row.id < warmup_rows, label.round != next_round
+                notes += _FACTS.pack(row.id, chance, is_warmup, ends_round), self._surroundings(row)
+            yield block, _joined(notes)
+            position = labels[-1].position
+
+    def _grow_sizes(self, block: Block) -> None:
+        tops = np.fmax.reduce(block, axis=0, initial=-1).tolist()
+        self._sizes = [
+            None if size is None else max(size, int(top) + 1)
+            for size, top in zip(self._sizes, tops, strict=False)
+        ]
 
     def _surroundings(self, row: KeptRow) -> bytes:
         still_fit = row.id >= self._project.progress.surroundings_since

@@ -1,5 +1,6 @@
 """Every feature through every interface, on generated inputs of every shape."""
 
+import shutil
 import sys
 import tempfile
 import time
@@ -115,6 +116,20 @@ def python_calls(folder: Path) -> None:
     show("Single calls", pd.Series(figures, name="measured").rename_axis("work").to_frame(), 2)
 
 
+def taking_turns(path: Path, count: int, rows: pd.DataFrame, labels: pd.Series) -> float:
+    """The seconds that some handles need for 100 blocks, on a copy of the store."""
+    copy = shutil.copy(path, path.with_name(f"{count} handles.db"))
+    handles = [acl.ActiveLearner(copy) for _ in range(count)]
+    for handle in handles:
+        handle.predict(rows[:1])
+    started = time.perf_counter()
+    for turn in range(100):
+        handle, block = handles[turn % count], slice(1000 * turn, 1000 * (turn + 1))
+        ids = handle.observe(rows[block]).requests.index
+        handle.teach(dict(zip(ids, labels[ids - len(rows)], strict=True)))
+    return time.perf_counter() - started
+
+
 def live_figures(path: Path, frame: pd.DataFrame) -> dict[str, float]:
     rows, labels = frame.drop(columns="y"), frame["y"]
     with acl.ActiveLearner(path) as learner:
@@ -125,6 +140,8 @@ def live_figures(path: Path, frame: pd.DataFrame) -> dict[str, float]:
     reopen = (
         f"import pyaclmoa as a; a.ActiveLearner({str(path)!r}).predict({rows.iloc[0].to_dict()})"
     )
+
+    turns = {count: taking_turns(path, count, rows, labels) for count in (1, 2)}
 
     learner, singles = acl.ActiveLearner(), rows[:2000].to_dict("records")
     learner.teach(labels[learner.observe(rows[:50_000]).requests.index])
@@ -140,5 +157,6 @@ def live_figures(path: Path, frame: pd.DataFrame) -> dict[str, float]:
         f"a new process reopens {taught:,} labels and predicts, s": process(
             [sys.executable, "-c", reopen]
         )[0],
+        "two handles taking turns on it, times the cost of one": turns[2] / turns[1],
         "that store's size, MB": path.stat().st_size / 2**20,
     }

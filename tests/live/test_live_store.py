@@ -67,6 +67,15 @@ def test_handles_take_turns_and_each_learns_only_what_is_new(path, builds):
     assert len(builds) == 3
 
 
+@pytest.mark.parametrize("learner", ["rolling", "ddm-nb", "lazy.kNN"])
+def test_a_replay_in_pieces_equals_one_at_once(path, monkeypatch, learner):
+    with acl.ActiveLearner(path, learner=learner) as live:
+        live.teach(Y[100:130].to_dict())
+        expected = live.predict_proba(X[:300])
+    monkeypatch.setattr("pyaclmoa.live.model.LABELS_AT_ONCE", 2)
+    assert acl.ActiveLearner(path).predict_proba(X[:300]).equals(expected)
+
+
 def test_processes_that_write_at_once_all_succeed(tmp_path):
     code = """
 import sys, pyaclmoa as acl

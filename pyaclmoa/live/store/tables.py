@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
+from operator import add, itemgetter
 from typing import Any, Generic, TypeVar, get_args
 from zlib import crc32
 
@@ -41,7 +43,7 @@ class Tables:
     def select(self, kind: type[R], clause: str = "", *values: object) -> list[R]:
         table: _Table[R] = _table(kind)
         rows = self.connection.execute(f"SELECT * FROM {table.name} {clause}", values).fetchall()
-        return list(map(table.verified, rows))
+        return table.verified(rows)
 
     def among(self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
         """The records whose column has one of these values."""
@@ -55,8 +57,7 @@ class Tables:
         """Add the records, each in place of any that has its primary key."""
         if records:
             table: _Table[R] = _table(type(records[0]))
-            signed = ((*record, table.checksum(record)) for record in records)
-            self.connection.executemany(table.insertion, signed)
+            self.connection.executemany(table.insertion, table.signed(records))
 
     def delete(self, kind: type[R], column: str, unwanted: Iterable[int]) -> None:
         statement = f"DELETE FROM {TABLES[kind]} WHERE {column} = ?"
@@ -90,22 +91,27 @@ class _Table(Generic[R]):
         columns = ", ".join([f"{key} PRIMARY KEY", *others, "checksum INTEGER"])
         self.definition = f"CREATE TABLE {self.name} ({columns})"
         self.insertion = f"REPLACE INTO {self.name} VALUES ({'?, ' * len(types)}?)"
-        self._texts = sum(hint is not bytes for hint in types.values())
-        self._form = "|".join(["%s"] * self._texts)
+        texts = sum(hint is not bytes for hint in types.values())
+        self._form, self._texts = "|".join(["%s"] * texts), itemgetter(slice(texts))
+        self._blobs = [itemgetter(place) for place in range(texts, len(types))]
 
-    def checksum(self, cells: tuple[Any, ...]) -> int:
-        total = crc32((self._form % cells[: self._texts]).encode())
-        for blob in cells[self._texts :]:
-            total = crc32(blob, total)
-        return total
+    # These run for every label of a replay, so they leave the looping to `map`.
+    def signed(self, records: Sequence[R]) -> Iterable[tuple[Any, ...]]:
+        return map(add, records, zip(self._checksums(records)))
 
-    def verified(self, row: tuple[Any, ...]) -> R:
+    def verified(self, rows: list[tuple[Any, ...]]) -> list[R]:
         try:
-            if self.checksum(cells := row[:-1]) == row[-1]:
-                return tuple.__new__(self._kind, cells)  # type: ignore[no-any-return]
+            if list(self._checksums(rows)) != list(map(itemgetter(-1), rows)):
+                raise Damaged
         except TypeError:  # Damage has changed a cell's type.
-            pass
-        raise Damaged
+            raise Damaged from None
+        return list(map(tuple.__new__, repeat(self._kind), map(itemgetter(slice(-1)), rows)))
+
+    def _checksums(self, rows: Sequence[tuple[Any, ...]]) -> Iterable[int]:
+        totals = map(crc32, map(str.encode, map(self._form.__mod__, map(self._texts, rows))))
+        for blob in self._blobs:
+            totals = map(crc32, map(blob, rows), totals)
+        return totals
 
 
 @cache
