@@ -43,15 +43,18 @@ def labels_frame(project: Project) -> pd.DataFrame:
 def history_frame(project: Project, answers: Sequence[Answer]) -> pd.DataFrame:
     ids, names = [answer.row for answer in answers], project.classes.names
     key = project.options.id
-    columns: dict[str, Any] = {key: [row.key for row in project.rows(ids)]} if key else {}
     labels = [None if a.class_code is None else names[a.class_code] for a in answers]
-    columns |= {
+    columns: dict[str, Any] = {
         LABEL: np.array(labels, object),
         "by": np.array([answer.labeller for answer in answers], object),
         "time": pd.to_datetime(pd.array([a.time for a in answers], "Int64"), unit="ms", utc=True),
         "round": np.array([answer.round for answer in answers], int),
         "action": np.array([answer.action for answer in answers], object),
     }
+    if key is not None:
+        columns = {
+            "key" if key in columns else key: [row.key for row in project.rows(ids)]
+        } | columns
     return pd.DataFrame(columns, _request_ids(ids))
 
 
