@@ -51,7 +51,9 @@ columns = _together(
 )
 text = _together(
     option("--encoding", default="utf-8", metavar="NAME", help="The encoding of a text file."),
-    option("--header", type=int, metavar="LINE", help="The CSV line of names; 0 for none."),
+    option("--separator", metavar="CHAR", help="What sets CSV cells apart; ' ' is any blanks."),
+    option("--missing", multiple=True, metavar="WORD", help="A word for no value. Repeatable."),
+    option("--header", type=int, metavar="LINE", help="The line of names; 0 for none."),
     option("--decimal", metavar="MARK", help="The decimal mark: '.' or ','."),
     option("--day-first/--month-first", default=None, help="How to read 01/02/2024."),
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from pyaclmoa.live.project import Project
 from pyaclmoa.streams import ReadOptions, Stream
 from pyaclmoa.streams.formats.dicts import dicts_table
-from pyaclmoa.streams.reading import Reading
+from pyaclmoa.streams.reading import Reading, spelt_as
 from pyaclmoa.streams.sources import file_of, open_table
 from pyaclmoa.streams.stream import blaming
 
@@ -38,7 +39,16 @@ class Source:
         if self._dicts is not None:
             expected = [project.schema.fields[place].name for place in project.schema.learnt]
             self.table = dicts_table(self._dicts, expected if fill else ())
+        else:
+            self._match_names(project)
         return self.count_rows(most=1) > 0
+
+    def _match_names(self, project: Project) -> None:
+        """Column names may come in another case than the project's, or than the options'."""
+        ours = {*project.schema.places, *filter(None, [project.options.id])}
+        if (names := spelt_as(self.table.names, ours)) != self.table.names:
+            self.table = replace(self.table, names=names)
+        self.reading = self.reading.matched(self.table.names)
 
     def count_rows(self, most: int | None = None) -> int:
         if self.index is not None:

@@ -1,8 +1,9 @@
 """The options of a read, and the columns that they choose."""
 
 import codecs
+import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import TypedDict, Unpack
@@ -11,6 +12,9 @@ MAX_COLUMNS = 100_000
 MAX_CATEGORIES = 100_000
 MAX_CLASSES = 10_000
 MAX_LINE = 10_000_000
+MAX_CELL = 1_000_000
+MAX_UNPACKED = 4_000_000_000
+MAX_WORKBOOK = 500_000_000
 
 
 class ReadOptions(TypedDict, total=False):
@@ -22,6 +26,8 @@ class ReadOptions(TypedDict, total=False):
     limit: int | None
     encoding: str
     nominal: Iterable[Hashable] | None
+    missing: Iterable[Hashable] | None
+    separator: str | None
     header: int | None
     decimal: str | None
     day_first: bool | None
@@ -39,6 +45,8 @@ class Reading:
     decimal: str | None = None
     day_first: bool | None = None
     nominal: frozenset[str] = frozenset()
+    missing: frozenset[str] = frozenset()
+    separator: str | None = None
     max_categories: float = MAX_CATEGORIES
 
     def refined(self, **options: Unpack[ReadOptions]) -> "Reading":
@@ -66,6 +74,18 @@ class Reading:
             decimal=decimal or self.decimal,
             day_first=self.day_first if day_first is None else day_first,
             nominal=self.nominal | nominal,
+            missing=self.missing | {word.strip() for word in _names(options.get("missing"))},
+            separator=_separator(options.get("separator")) or self.separator,
+        )
+
+    def matched(self, names: Sequence[str]) -> "Reading":
+        """This reading, with the columns that it names spelt as they are among `names`."""
+        return replace(
+            self,
+            target=self.target and spelt_as([self.target], names)[0],
+            ignore=frozenset(spelt_as(self.ignore, names)),
+            show=frozenset(spelt_as(self.show, names)),
+            nominal=frozenset(spelt_as(self.nominal, names)),
         )
 
     @property
@@ -93,7 +113,7 @@ class Reading:
             needed = "a class column and at least one more" if self.labelled else "a column"
             raise ValueError(
                 f"the columns left to read are [{listing(names[index] for index in kept)}]: "
-                f"give {needed}, set apart in a file by commas, semicolons or tabs."
+                f"give {needed}, or name what sets a file's cells apart with --separator."
             )
         target = None if self.target is None else names.index(self.target)
         if not self.labelled:
@@ -119,6 +139,16 @@ def column_names(names: Iterable[object]) -> list[str]:
     return [f"{text}#{n}" if counts[text] > 1 else text for n, text in enumerate(texts, 1)]
 
 
+def spelt_as(names: Collection[str], known: Collection[str]) -> list[str]:
+    """The names, each as the one known name that differs from it only in case, if there is one."""
+    if not (strangers := set(names).difference(known) if names else None):
+        return list(names)
+    free = set(known).difference(names)
+    counts = Counter(name.casefold() for name in (*strangers, *free))
+    twins = {name.casefold(): name for name in free if counts[name.casefold()] == 2}
+    return [twins.get(name.casefold(), name) if name in strangers else name for name in names]
+
+
 def listing(names: Iterable[str], most: int = 60) -> str:
     """Names for a message: of very many, the first and the last."""
     shown = [quote(name) for name in names]
@@ -134,7 +164,7 @@ def quote(value: object) -> str:
 
 
 def _names(names: Iterable[Hashable] | None) -> frozenset[str]:
-    if isinstance(names, str | int):
+    if isinstance(names, str | int | float):
         names = [names]
     return frozenset(() if names is None else map(str, names))
 
@@ -145,6 +175,13 @@ def _count(option: str, value: object, least: int) -> int | None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{option} is {value!r}: give a whole number, {least} or more.")
     return int(value)
+
+
+def _separator(separator: str | None) -> str | None:
+    separator = "\t" if separator == r"\t" else separator  # As a shell passes it on.
+    if separator is not None and not re.fullmatch(r'(?![\w"\r\n])[\x01-\x7f]', str(separator)):
+        raise ValueError(f"separator is {separator!r}: give one character, such as ';' or ' '.")
+    return separator
 
 
 def _codec(encoding: str) -> str:

@@ -27,16 +27,19 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Stream:
     """Read every column of a source, in its own order. No class column is needed.
 
     Args:
-        source: The path of an ARFF, CSV or Parquet file, `"-"` for standard input, a DataFrame,
-            an iterator of DataFrames, an array, `(X, y)`, a CapyMOA stream, a `Stream`,
-            a MOA generator such as `"moa:generators.SEAGenerator -f 2"`, or `"demo"`.
+        source: The path of an ARFF, CSV, JSON lines or Parquet file, of a workbook or of a zip
+            that holds one of them, `"-"` for standard input, a DataFrame, an iterator of
+            DataFrames, an array, `(X, y)`, a CapyMOA stream, a `Stream`, a MOA generator such as
+            `"moa:generators.SEAGenerator -f 2"`, or `"demo"`.
         target: The class column. Its labels stay as they were typed.
         ignore: Columns to leave out.
         show: Columns for labellers to see, which are kept as they were typed and never learnt.
         limit: The most rows to read.
         encoding: The encoding of a text file; UTF-8 by default.
         nominal: Columns to take as categories, whatever they look like.
-        header: The line of a CSV file that names the columns, or 0 if none does.
+        missing: More words or numbers that stand for no value, in any column but the class.
+        separator: The character between a CSV file's cells. `" "` is any run of spaces and tabs.
+        header: The line of a CSV file or a sheet that names the columns, or 0 if none does.
         decimal: `"."` or `","`, for numbers such as 1,234 that could be read both ways.
         day_first: Whether 01/02/2024 is in February, for dates that could be read both ways.
     """
@@ -110,21 +113,34 @@ def _open_file(file: File, reading: Reading) -> Stream:
         return table_stream(table, reading)
     from pyaclmoa.streams.formats.arff import arff_stream
 
-    return arff_stream(file, reading)
+    stream = arff_stream(file, reading)
+    if not reading.missing:
+        return stream
+    # The plugin has chosen the columns, but knows no missing words of the user's.
+    rest = Reading(reading.labelled, reading.target, missing=reading.missing)
+    return _reshape(stream, rest)
 
 
 def _file_table(file: File, reading: Reading) -> "Table | None":
     """The file's cells, or None for ARFF, which declares its own types."""
     with blaming(file.label):
-        found = file.format(reading.encoding)
-    if found == "parquet":
-        from pyaclmoa.streams.formats.parquet import parquet_table
+        match file.format(reading.encoding):
+            case "csv":
+                from pyaclmoa.streams.formats.delimited import csv_table
 
-        return parquet_table(file)
-    if found == "csv":
-        from pyaclmoa.streams.formats.delimited import csv_table
+                return csv_table(file, reading)
+            case "json lines":
+                from pyaclmoa.streams.formats.json_lines import json_lines_table
 
-        return csv_table(file, reading)
+                return json_lines_table(file, reading)
+            case "parquet":
+                from pyaclmoa.streams.formats.parquet import parquet_table
+
+                return parquet_table(file)
+            case "workbook":
+                from pyaclmoa.streams.formats.workbook import workbook_table
+
+                return workbook_table(file, reading)
     return None
 
 
@@ -139,6 +155,7 @@ def _reshape(stream: Stream, reading: Reading) -> Stream:
     """A typed stream with the reading's choice of columns and rows."""
     columns = stream.columns
     names = [column.name for column in columns]
+    reading = reading.matched(names)
     with blaming(stream.name):
         kept, target = reading.choose(names)
         nominal = reading.nominal | reading.show | {None if target is None else names[target]}
@@ -146,6 +163,7 @@ def _reshape(stream: Stream, reading: Reading) -> Stream:
             kept == list(range(len(names)))
             and all(column.kind == "nominal" for column in columns if column.name in nominal)
             and reading.limit in (None, stream.limit)
+            and not reading.missing
         ):
             if reading.labelled:
                 require_rows(stream.n_rows != 0)

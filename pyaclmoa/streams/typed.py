@@ -1,22 +1,25 @@
 """Give an untyped table its types, by the same rules for files, frames and live rows."""
 
 import math
-from collections.abc import Callable, Generator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from pyaclmoa.streams.columns.cells import CellError, Cells
+from pyaclmoa.streams.columns.cells import CellError, Cells, require_short
 from pyaclmoa.streams.columns.classes import OTHER_TARGET, check_class, require_rows
 from pyaclmoa.streams.columns.coders import Categories, Coder, coder_for
-from pyaclmoa.streams.columns.kinds import Sample, hidden_measure, placeholders
+from pyaclmoa.streams.columns.kinds import SAMPLE_SIZE, Sample, hidden_measure, placeholders
 from pyaclmoa.streams.columns.schema import Field, Kind
 from pyaclmoa.streams.columns.survey import Survey
 from pyaclmoa.streams.reading import MAX_CLASSES, Reading, listing, quote
 from pyaclmoa.streams.stream import Block, Blocks, Column, Stream, blaming, block_rows, read_ahead
 from pyaclmoa.streams.untyped import Batch, Batches, Table
+
+LONGER_LOOK_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class TypedTable:
 
 
 def table_stream(table: Table, reading: Reading) -> Stream:
+    reading = reading.matched(table.names)
     with blaming(table.label):
         kept, target = reading.choose(table.names)
     known = {table.names[place]: Field(table.names[place]) for place in kept}
@@ -73,17 +77,46 @@ def type_table(
 
     The `carried` columns follow them in each batch, as they came.
     """
-    places = {name: place for place, name in enumerate(table.names)}
-    batches = partial(table.batches, [places[name] for name in (*known, *carried)], reading.limit)
+    try:
+        return _typed(table, reading, known, carried, class_name)
+    except ValueError:
+        # Its first values may pass a column of codes off as numbers, so take a longer look.
+        with blaming(table.label):
+            size = max(SAMPLE_SIZE, LONGER_LOOK_CELLS // len(known))
+            samples = _samples(known, _batches(table, reading, known), reading, size)
+        codes = [name for name, sample in samples.items() if sample.holds_codes()]
+        if not (codes := [name for name in codes if name not in (class_name, *reading.nominal)]):
+            raise
+    reading = replace(reading, nominal=reading.nominal.union(codes))
+    typed = _typed(table, reading, known, carried, class_name)
+    warnings.warn(
+        f"Words stand among the whole numbers of {listing(codes)}, so they are read as "
+        "categories: if the words stand for no value, give them with --missing.",
+        stacklevel=2,
+    )
+    return typed
+
+
+def _typed(
+    table: Table,
+    reading: Reading,
+    known: Mapping[str, Field],
+    carried: Sequence[str],
+    class_name: str | None,
+) -> TypedTable:
+    batches = _batches(table, reading, [*known, *carried])
     with blaming(table.label):
-        samples = _samples(known, batches)
+        samples = _samples(known, batches, reading)
         kinds, guessed = _kinds(known, samples, class_name, reading)
         fields = [known[name].of_kind(kind) for name, kind in kinds.items()]
+        if reading.missing:
+            fields = [f if f.name == class_name else f.lacking(reading.missing) for f in fields]
         coders = [coder_for(field, reading) for field in fields]
         labels = Categories(fields[-1], most=math.inf)  # Stays empty unless it codes the class.
         if reading.labelled:
             coders[-1] = labels
-        survey = _survey(coders, labels, batches() if table.in_memory else read_ahead(batches, 1))
+        source = batches() if table.in_memory else read_ahead(batches, 1)
+        survey = _survey(coders, labels, carried, source)
         if reading.labelled:
             require_rows(survey.rows)
             declared = class_name not in guessed
@@ -96,6 +129,11 @@ def type_table(
     return TypedTable(table.label, fields, coders, survey.rows, batches)
 
 
+def _batches(table: Table, reading: Reading, names: Iterable[str]) -> Callable[[], Batches]:
+    places = {name: place for place, name in enumerate(table.names)}
+    return partial(table.batches, [places[name] for name in names], reading.limit)
+
+
 def blocks_of(columns: Sequence[Block]) -> Blocks:
     step = block_rows(len(columns))
     for start in range(0, len(columns[0]), step):
@@ -103,10 +141,15 @@ def blocks_of(columns: Sequence[Block]) -> Blocks:
         yield np.array([values[start : start + step] for values in columns], float).T.copy()
 
 
-def _samples(known: Mapping[str, Field], batches: Callable[[], Batches]) -> dict[str, Sample]:
+def _samples(
+    known: Mapping[str, Field],
+    batches: Callable[[], Batches],
+    reading: Reading,
+    size: int = SAMPLE_SIZE,
+) -> dict[str, Sample]:
     """The first values of each column whose kind is not settled."""
     samples = {
-        name: Sample((*field.missing, *field.placeholders))
+        name: Sample((*field.missing, *field.placeholders, *reading.missing), size)
         for name, field in known.items()
         if not field.is_settled
     }
@@ -142,12 +185,19 @@ def _kinds(
     return kinds | dict.fromkeys(forced, "nominal"), guessed - forced
 
 
-def _survey(coders: Sequence[Coder], labels: Categories, batches: Batches) -> Survey:
+def _survey(
+    coders: Sequence[Coder], labels: Categories, carried: Sequence[str], batches: Batches
+) -> Survey:
     survey = Survey(coders)
     with closing(batches) as source:
         for batch in source:
             known = len(labels.codes)
             survey.add(batch)
+            for name, cells in zip(carried, batch.columns[len(coders) :], strict=True):
+                try:
+                    require_short(cells.take(range(len(batch.numbers))))
+                except CellError as error:
+                    raise ValueError(batch.describe(error, cells, name)) from None
             if len(labels.codes) > MAX_CLASSES:
                 break  # The check of the class will refuse it, and say why.
             if batch.ends_abruptly and len(labels.codes) > known:
@@ -181,5 +231,6 @@ def _refuse_hidden_measure(column: Column) -> None:
         name = quote(column.name)
         raise ValueError(
             f"column {name} {finding} ({listing(column.categories[:4])}): "
-            f"correct it, or take it as categories with --nominal {name}."
+            "correct it, give --missing for a word that stands for no value, "
+            f"or take it as categories with --nominal {name}."
         )

@@ -166,8 +166,50 @@ def test_many_classes_are_fine_up_to_the_limit(table, refusal):
 
 @pytest.mark.parametrize("option", ["target", "ignore", "nominal"])
 def test_a_wrong_column_lists_the_columns(option, table, refusal):
-    message = refusal(table(y=["a"]), **{option: "Y"})
-    assert f"--{option} 'Y' is not a column: choose from 'row', 'y'" in message
+    message = refusal(table(y=["a"]), **{option: "z"})
+    assert f"--{option} 'z' is not a column: choose from 'row', 'y'" in message
+
+
+def test_options_name_columns_in_any_case_unless_that_fits_two(table, refusal):
+    source = table(KIND=["a", "b"], Zip=[1, 2], ab=0, AB=1)
+    stream = read_labelled(source, target="kind", nominal="zip", ignore=["ROW", "ab"])
+    kinds = [(column.name, column.kind) for column in stream.columns]
+    assert kinds == [("Zip", "nominal"), ("AB", "numeric"), ("KIND", "nominal")]
+    assert "'Ab' is not a column" in refusal(source, target="Ab")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"ZX-{n}" if n % 4 == 0 else str(30_000 + n) for n in range(40)],
+        ["1", "2", "3", "many"] * 10,
+        ["2"] * 100 + ["3"] * 100 + ["5more"] * 100,
+        ["none-yet"] * 60 + ["1", "2"] * 50,
+    ],
+    ids=["vouchers", "rooms", "sorted", "words first"],
+)
+def test_codes_are_categories_with_one_note(cells, values):
+    with pytest.warns(UserWarning, match="whole numbers of 'x', so they are read as cat") as notes:
+        assert values(cells) == cells
+    assert len(notes) == 1
+
+
+@pytest.mark.parametrize("word", ["-", "Infinity", "#DIV/0!", "unknown"])
+def test_a_word_for_no_value_keeps_a_column_numeric(word, table, values, refusal):
+    cells = [word if n % 4 == 0 else str(n) for n in range(40)]
+    assert "--missing" in refusal(table(x=cells, z=0), read)
+    assert values(cells, missing=[word]) == [None if n % 4 == 0 else n for n in range(40)]
+
+
+def test_missing_words_hold_in_every_column_but_the_class(table, rows_of):
+    source = table(
+        x=[-999.0, np.inf, 1.5], day=["-", "2024-01-31", ""], c=["-", "p", "-"], y=["-", "+", "-"]
+    )
+    assert rows_of(read_labelled(source, ignore="row", missing=["-", -999, "inf"])) == [
+        [None, None, None, "-"],
+        [None, datetime(2024, 1, 31), "p", "+"],
+        [1.5, None, None, "-"],
+    ]
 
 
 def test_pandas_types(rows_of):

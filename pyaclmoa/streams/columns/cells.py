@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pyaclmoa.streams.columns.missing import category
 from pyaclmoa.streams.columns.schema import Kind
+from pyaclmoa.streams.reading import MAX_CELL
 from pyaclmoa.streams.stream import Block
 
 Distinct = tuple[NDArray[np.integer], list[Any]]
@@ -89,10 +90,19 @@ class TextCells(Cells):
         return self._strings
 
     def take(self, rows: Sequence[int]) -> list[Any]:
-        return list(self._strings.take(np.asarray(rows, int)).to_pylist())
+        return list(self._strings.take(to_indices(rows)).to_pylist())
 
     def __getitem__(self, rows: slice) -> Cells:
         return TextCells(self._strings[rows])
+
+
+def require_short(values: Sequence[Any], row_of: Callable[[int], int] = int) -> None:
+    for place, value in enumerate(values):
+        if isinstance(value, str) and len(value) > MAX_CELL:
+            remedy = "shorten it, or leave the column out with --ignore"
+            raise CellError(
+                row_of(place), f"is past the limit of {MAX_CELL:,} characters: {remedy}"
+            )
 
 
 def _text(value: Any) -> str:
@@ -109,6 +119,11 @@ def to_numpy(array: Any) -> NDArray[Any]:
     if pa.types.is_boolean(array.type):
         return np.from_dlpack(array.cast(pa.uint8())).view(bool)
     return np.from_dlpack(array)
+
+
+def to_indices(places: ArrayLike) -> Any:
+    indices = np.ascontiguousarray(places, np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(indices), [None, pa.py_buffer(indices)])
 
 
 def to_arrow(texts: Sequence[str]) -> Any:

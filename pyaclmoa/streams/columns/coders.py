@@ -1,6 +1,7 @@
 """Turn a column's cells into floats. A first pass surveys them all, a second one encodes them."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,12 +10,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pyaclmoa.streams.columns.cells import CellError, Cells, Misfit
+from pyaclmoa.streams.columns.cells import CellError, Cells, Misfit, require_short
 from pyaclmoa.streams.columns.dates import parse_dates
 from pyaclmoa.streams.columns.numbers import has_marks, parse_numbers
 from pyaclmoa.streams.columns.schema import Field, Kind
 from pyaclmoa.streams.reading import Reading, quote
 from pyaclmoa.streams.stream import Block, Column
+
+_CODE = re.compile(r"(?i)[-+]?(\d+(\.\d\d?)?|inf|infinity)")
 
 
 class Coder(ABC):
@@ -50,7 +53,8 @@ class Categories(Coder):
         self._most = most
 
     def survey(self, cells: Cells) -> None:
-        for code, value in enumerate(cells.distinct[1]):
+        require_short(cells.distinct[1], cells.first_row)
+        for code, value in enumerate(self._values(cells)):
             if value is not None and self.codes.setdefault(value, len(self.codes)) >= self._most:
                 raise CellError(
                     cells.first_row(code),
@@ -59,7 +63,7 @@ class Categories(Coder):
                 )
 
     def encode(self, cells: Cells) -> Block:
-        codes, values = cells.distinct
+        codes, values = cells.distinct[0], self._values(cells)
         try:
             known = np.array([np.nan if value is None else self.codes[value] for value in values])
         except KeyError as unknown:
@@ -73,6 +77,10 @@ class Categories(Coder):
 
     def column(self) -> Column:
         return Column(self.name, self.kind, tuple(self.codes))
+
+    def _values(self, cells: Cells) -> list[Any]:
+        values, missing = cells.distinct[1], self.known.missing
+        return [None if str(value) in missing else value for value in values] if missing else values
 
 
 class Spelt(Coder):
@@ -106,9 +114,9 @@ class Spelt(Coder):
 
     def encode(self, cells: Cells) -> Block:
         if (values := cells.floats()) is not None:
-            return _finite(values)
+            return self._finite(values)
         try:
-            return _finite(self.parse(cells.without(self.known.missing), self.ways[0]))
+            return self._finite(self.parse(cells.without(self.known.missing), self.ways[0]))
         except Misfit as error:
             raise self._explained(error, cells) from None
 
@@ -122,7 +130,7 @@ class Spelt(Coder):
         if not readings:
             raise self._explained(max(errors, key=lambda error: error.row), cells)
         self.ways = list(readings)
-        first, *others = map(_finite, readings.values())
+        first, *others = map(self._finite, readings.values())
         if others and not self.doubt and len(rows := np.flatnonzero(abs(first - others[0]) > 0)):
             remedy = f"give the {self.ways_differ_in}, {self.remedy}"
             self.doubt = CellError(rows[0], f"can be read in two ways: {remedy}")
@@ -133,8 +141,17 @@ class Spelt(Coder):
             with suppress(Misfit):
                 self.parse(cells[error.row : error.row + 1], way)
                 reason = f"does not have the column's {self.ways_differ_in}"
-        remedy = f"correct it, or take the column as categories with --nominal {quote(self.name)}"
-        return CellError(error.row, f"{reason}: {remedy}")
+        remedy = f"{_declare_missing(cells.at(error.row))}, or take the column as categories"
+        return CellError(error.row, f"{reason}: {remedy} with --nominal {quote(self.name)}")
+
+    def _finite(self, values: Block) -> Block:
+        if self.known.missing:  # A code such as -999 may be stored as a number, or spelt -999.0.
+            codes = [float(word) for word in self.known.missing if _CODE.fullmatch(word)]
+            values = np.where(np.isin(values, codes), np.nan, values)
+        if np.count_nonzero(infinite := np.isinf(values)):
+            row = int(infinite.argmax())
+            raise CellError(row, f"is infinite: {_declare_missing(values[row])}")
+        return values
 
 
 class Numbers(Spelt):
@@ -169,7 +186,5 @@ def coder_for(field: Field, reading: Reading) -> Coder:
     return Numbers(field, reading.decimal)
 
 
-def _finite(values: Block) -> Block:
-    if np.count_nonzero(infinite := np.isinf(values)):
-        raise CellError(int(infinite.argmax()), "is infinite: correct it, or leave it empty")
-    return values
+def _declare_missing(cell: object) -> str:
+    return f"correct it, give --missing {quote(cell)} if it stands for no value"

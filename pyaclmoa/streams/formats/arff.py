@@ -24,6 +24,7 @@ def arff_stream(file: File, reading: Reading) -> Stream:
     with blaming(file.label), java_errors():
         path, charset = paths(str(file.path)), _charset(reading.encoding)
         names = column_names(tables.names(path, charset))
+        reading = reading.matched(names)
         kept, target = reading.choose(names)
         as_typed = reading.nominal | reading.show
         forced = [index for index in kept if names[index] in as_typed]
@@ -39,7 +40,12 @@ def arff_stream(file: File, reading: Reading) -> Stream:
         if reading.labelled:
             require_rows(seen)
             declared = listed or target in forced
-            check_class(columns[-1], estimate, declared, named=reading.target is not None)
+            check_class(
+                columns[-1],
+                int(table.rowsSurveyed()) or estimate,
+                declared,
+                named=reading.target is not None,
+            )
 
     def produce() -> Blocks:
         return java_blocks(table.rows, len(kept), NO_LIMIT, file.label)

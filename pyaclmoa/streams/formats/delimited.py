@@ -1,9 +1,7 @@
-"""CSV files in batches: Arrow reads the regular stretches, and the `csv` module all others."""
+"""CSV files. Each chunk of text is brought to standard CSV, and Arrow splits it into cells."""
 
-import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
 from typing import Any, TextIO
 
 import numpy as np
@@ -11,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from pyaclmoa.streams.columns.cells import TextCells, to_arrow, to_numpy
-from pyaclmoa.streams.formats.csv_shape import CsvRow, CsvShape, csv_rows, find_shape, lines_of
-from pyaclmoa.streams.formats.files import File
-from pyaclmoa.streams.reading import MAX_LINE, Reading, column_names, quote
-from pyaclmoa.streams.stream import blaming
+from pyaclmoa.streams.columns.cells import TextCells, to_indices, to_numpy
+from pyaclmoa.streams.formats.dialect import SEPARATORS, Dialect, find_dialect
+from pyaclmoa.streams.formats.files import File, lines_of
+from pyaclmoa.streams.formats.layout import HEAD_ROWS, TOTAL, Layout, Row, find_layout, refuse_total
+from pyaclmoa.streams.reading import MAX_COLUMNS, MAX_LINE, Reading
 from pyaclmoa.streams.untyped import Batch, Batches, Table
 
 CHUNK_CHARS = 1 << 20
@@ -24,110 +22,143 @@ CHARS_PER_COLUMN = 1 << 13
 
 
 def csv_table(file: File, reading: Reading) -> Table:
-    with blaming(file.label), file.text(reading.encoding) as text:
-        shape = find_shape(text, reading.header)
-    named = [index for index, name in enumerate(shape.names) if name]
+    skipped = max(0, (reading.header or 0) - 1)
+    with file.text(reading.encoding, skipped) as text:
+        head = _head(text, skipped)
+    dialect, rows = find_dialect("".join(head), reading.separator, skipped)
+    if not rows and (rest := dialect.standardised("".join(head))[1]):
+        raise _open_quote(skipped + len(head) - rest.count("\n") + 1)
+    quoted_first = bool(rows) and head[rows[-1].first_line - skipped - 1].startswith('"')
+    layout = find_layout(rows, reading, quoted_first)
+    batches = _CsvFile(file, reading.encoding, dialect, layout).batches
+    return Table(file.name, file.label, layout.names(), batches, dialect.separator == ";")
 
-    def batches(kept: Sequence[int], limit: int | None) -> Batches:
-        with file.text(reading.encoding) as text:
-            yield from _Parser(shape, [named[index] for index in kept]).batches(text, limit)
 
-    names = column_names(shape.names[index] for index in named)
-    return Table(file.name, file.label, names, batches, shape.separator == ";")
+@dataclass(frozen=True)
+class _CsvFile:
+    file: File
+    encoding: str
+    dialect: Dialect
+    layout: Layout
 
+    def batches(self, kept: Sequence[int], limit: int | None) -> Batches:
+        named, last = self.layout.named(), None
+        with self.file.text(self.encoding, self.layout.lines_above) as text:
+            for chunk, lines, ends_abruptly in self._chunks(text):
+                columns, numbers = self._rows(chunk, lines, limit)
+                if len(numbers):
+                    limit, last = limit and limit - len(numbers), (columns, numbers)
+                    cells = [TextCells(columns[named[index]]) for index in kept]
+                    yield Batch(cells, numbers, "line", ends_abruptly and limit != 0)
+                if limit == 0:
+                    return
+        if last and any(TOTAL.fullmatch(cells[-1].as_py().strip()) for cells in last[0]):
+            refuse_total([_row(*last, place) for place in range(len(last[1]))[-HEAD_ROWS:]])
 
-@dataclass
-class _Parser:
-    shape: CsvShape
-    kept: Sequence[int]
+    def _chunks(self, text: TextIO) -> Iterator[tuple[str, range, bool]]:
+        """Whole rows of standard CSV, their lines, and whether the last one had no line end."""
+        size = min(max(CHUNK_CHARS, CHARS_PER_COLUMN * len(self.layout.header)), WIDE_CHUNK_CHARS)
+        line, rest = self.layout.lines_above + 1, ""
+        while len(rest) <= MAX_LINE and (chunk := text.read(size)):
+            chunk = rest + chunk
+            chunk += next(lines_of(text, line - 1 + chunk.count("\n")), "")
+            is_cut = not chunk.endswith("\n")
+            rows, rest = self.dialect.standardised(chunk + "\n" * is_cut)
+            if rows:
+                lines = range(line, line := line + rows.count("\n"))
+                yield rows, lines, is_cut and not rest
+        if rest:
+            raise _open_quote(line)
 
-    def __post_init__(self) -> None:
-        names = self.shape.names
-        self.named = [index for index, name in enumerate(names) if name]
-        # A first column with no name holds the row numbers that pandas and R write.
-        self.unnamed = [index for index, name in enumerate(names) if index and not name]
-        self.line = self.shape.lines_above
+    def _rows(self, chunk: str, lines: range, limit: int | None) -> tuple[list[Any], Any]:
+        """The columns and the line numbers of the rows that are not blank, up to the limit."""
+        columns, uneven = self._columns(chunk)
+        numbers = np.arange(lines.start, lines.start + len(columns[0]))
+        if len(numbers) < len(lines):
+            breaks = sum(to_numpy(pc.count_substring(cells, "\n")) for cells in columns)
+            numbers += np.cumsum(breaks) - breaks
+        places = np.flatnonzero(~_blank_rows(columns))[:limit]
+        suspects = {p: row.cells for p, text in uneven.items() for row in self.dialect.rows(text)}
+        for index in self.layout.unnamed():
+            for place in np.flatnonzero(~_blank(columns[index]))[:1]:
+                suspects.setdefault(place, _row(columns, numbers, place).cells)
+        for place in sorted(suspects):
+            if len(places) != limit or place <= places[-1]:
+                self.layout.check_width(numbers[place], suspects[place], self._advice())
+        if len(places) < len(numbers):
+            columns = [cells.take(to_indices(places)) for cells in columns]
+        return columns, numbers[places]
 
-    def batches(self, text: TextIO, limit: int | None) -> Batches:
-        size = min(max(CHUNK_CHARS, CHARS_PER_COLUMN * len(self.named)), WIDE_CHUNK_CHARS)
-        for _ in range(self.line):
-            text.readline()
-        while limit != 0 and (chunk := text.read(size)):
-            chunk += text.readline(MAX_LINE + 1)
-            batch = self._regular(chunk, limit) or self._irregular(chunk, text, limit)
-            if batch.numbers:
-                limit = limit and limit - len(batch.numbers)
-                yield replace(batch, ends_abruptly=not chunk.endswith("\n") and limit != 0)
+    def _columns(self, chunk: str) -> tuple[list[Any], dict[int, str]]:
+        """The columns, and by place the rows that had to be padded or cut to fit them."""
+        table, uneven = self._split(chunk)
+        if uneven:
+            width = len(self.layout.header)
+            evened, _ = self._split(
+                "".join(self.dialect.evened(row, width) for row in uneven.values())
+            )
+            even = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
+            table = pa.concat_tables([table, evened]).take(to_indices(np.argsort([*even, *uneven])))
+        return [cells.chunk(0) for cells in table.combine_chunks().columns], uneven
 
-    def _regular(self, chunk: str, limit: int | None) -> Batch | None:
-        """The chunk's rows, if each is one whole line with the usual cells."""
-        lines = chunk.rstrip("\n") + "\n"
-        too_long = len(lines) - lines.rfind("\n", 0, -1) > MAX_LINE
-        if too_long or ('"' in lines and not self._quotes_are_simple(lines)):
-            return None
-        try:
-            columns = self._split(lines.encode())
-        except pa.ArrowInvalid:
-            return None
-        rows = len(columns[0])
-        if self._has_blank_row(columns) or not all(_blank(columns[i]).all() for i in self.unnamed):
-            return None
-        numbers = range(self.line + 1, self.line + 1 + rows)[:limit]
-        self.line += rows + len(chunk) - len(lines)
-        return Batch([TextCells(columns[i][: len(numbers)]) for i in self.kept], numbers, "line")
+    def _split(self, rows: str) -> tuple[Any, dict[int, str]]:
+        """Arrow's table of texts, and by place the rows that it left out for their width."""
+        uneven: dict[int, str] = {}
 
-    def _split(self, lines: bytes) -> list[Any]:
-        names = [str(index) for index in range(len(self.shape.names))]
+        def set_aside(row: Any) -> str:
+            uneven[row.number - 1] = row.text
+            return "skip"
+
+        data, names = rows.encode(), list(map(str, range(len(self.layout.header))))
         table = csv.read_csv(
-            pa.py_buffer(lines),
-            csv.ReadOptions(use_threads=False, block_size=len(lines) + 1, column_names=names),
-            csv.ParseOptions(delimiter=self.shape.separator, ignore_empty_lines=False),
+            pa.py_buffer(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            csv.ParseOptions(
+                delimiter=self.dialect.separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
-        return [column.chunk(0) for column in table.columns]
+        return table, uneven
 
-    def _quotes_are_simple(self, lines: str) -> bool:
-        ends = f"{self.shape.separator}\n"
-        pattern = f'^(?:(?:"(?:[^"\n]|"")*"|[^"{ends}]*)[{ends}])*$'
-        return bool(pc.match_substring_regex(to_arrow([lines]), pattern)[0].as_py())
+    def _advice(self) -> str:
+        if self.dialect.separator == "\t":
+            return ", or give --separator ' ' if a run of tabs sets two cells apart"
+        return f", quote a value that holds {self.dialect.separator!r}, or give another --separator"
 
-    @staticmethod
-    def _has_blank_row(columns: Sequence[Any]) -> bool:
-        blank = np.ones(len(columns[0]), bool)
-        return all((blank := blank & _blank(column)).any() for column in columns)
 
-    def _irregular(self, chunk: str, text: TextIO, limit: int | None) -> Batch:
-        """The chunk's rows, the last of which may run on into the text that follows."""
-        last = self.line + chunk.count("\n", 0, -1) + 1
-        lines = chain(lines_of(io.StringIO(chunk), self.line), lines_of(text, last))
-        rows = list(islice(self._checked(lines, last), limit))
-        columns = [TextCells(to_arrow([row.cells[index] for row in rows])) for index in self.kept]
-        return Batch(columns, [row.first_line for row in rows], "line")
+def _head(text: TextIO, lines_above: int) -> list[str]:
+    head: list[str] = []
+    size = filled = 0
+    for line in lines_of(text, lines_above):
+        if max(map(line.count, SEPARATORS)) > 2 * MAX_COLUMNS:
+            raise ValueError(f"the file is past the limit of {MAX_COLUMNS:,} columns: keep fewer.")
+        head.append(line.removesuffix("\n") + "\n")
+        size, filled = size + len(line), filled + (not line.isspace())
+        if filled == HEAD_ROWS or (size > CHUNK_CHARS and (filled > 5 or len(head) > CHUNK_CHARS)):
+            break
+    return head
 
-    def _checked(self, lines: Iterator[str], last: int) -> Iterator[CsvRow]:
-        for row in csv_rows(lines, self.shape.separator, self.line):
-            self._check_width(row)
-            self.line = row.last_line
-            yield row
-            if self.line >= last:
-                return
 
-    def _check_width(self, row: CsvRow) -> None:
-        names, cells = self.shape.names, row.cells
-        if len(cells) <= self.named[-1]:
-            lacking = next(names[index] for index in self.named if index >= len(cells))
-            raise ValueError(
-                f"line {row.first_line}, column {quote(lacking)}: the row ends before this column: "
-                "complete it, or remove it if it is a note or the file is cut off."
-            )
-        for index in chain(self.unnamed, range(len(names), len(cells))):
-            if index < len(cells) and cells[index]:
-                before = next((name for name in reversed(names[:index]) if name), "")
-                raise ValueError(
-                    f"line {row.first_line}, column {index + 1}: {quote(cells[index])} follows "
-                    f"{quote(before)} and has no name in the header: name its column, "
-                    f"or quote a value that holds {self.shape.separator!r}."
-                )
+def _open_quote(line: int) -> ValueError:
+    return ValueError(
+        f"line {line}: a quote is left open, or the file is cut off: "
+        'close it, and write a quote inside a quoted cell as "".'
+    )
+
+
+def _row(columns: Sequence[Any], numbers: Any, place: int) -> Row:
+    return Row(numbers[place], numbers[place], [cells[place].as_py().strip() for cells in columns])
+
+
+def _blank_rows(columns: Sequence[Any]) -> Any:
+    blank = np.ones(len(columns[0]), bool)
+    for cells in columns:
+        if not (blank := blank & _blank(cells)).any():
+            break
+    return blank
 
 
 def _blank(cells: Any) -> Any:

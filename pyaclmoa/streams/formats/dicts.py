@@ -1,6 +1,7 @@
 """Rows given as dicts. One row must cost microseconds, so plain values never enter pandas."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,14 @@ def dicts_table(rows: Sequence[Mapping[Any, Any]], expected: Collection[str]) ->
         yield Batch(cells, range(len(rows))[:limit])
 
     return Table("rows", "The rows", list(keys), batches, in_memory=True)
+
+
+def saved_cells(values: list[Any], name: str) -> Cells:
+    """The cells of a file that types each by itself, where 7 may stand beside the text "7"."""
+    types = set(map(type, values))
+    if not (types <= _NUMBERS or types <= _TRUTHS or types & {list, dict, timedelta}):
+        values = [v if v is None or isinstance(v, float) else str(v) for v in values]
+    return _cells(values, name)
 
 
 def _cells(values: list[Any], name: str) -> Cells:

@@ -160,9 +160,13 @@ public class ArffStream extends AbstractOptionHandler
     long limit = limitOption.getValue() < 0 ? Long.MAX_VALUE : limitOption.getValue();
     ArffTable opened = new ArffTable(file, charset, toArray(kept), toArray(nominal), limit);
     ArffColumn labels = opened.columns().get(kept.size() - 1);
-    if (!trusted && labels.looksContinuous()) {
+    if (!trusted && labels.looksContinuousOrLikeAnId(opened.rowsSurveyed())) {
       throw new IllegalArgumentException(
-          "The class column '" + labels.name() + "' looks continuous: choose another with -c.");
+          "The class column '"
+              + labels.name()
+              + "' looks continuous, or like an id: choose another with -c, or keep it with -n "
+              + (target + 1)
+              + ".");
     }
     return opened;
   }

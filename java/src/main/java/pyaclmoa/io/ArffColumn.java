@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -68,10 +69,31 @@ public final class ArffColumn {
     return type == Type.NOMINAL || needsFirstPass();
   }
 
-  public boolean looksContinuous() {
-    return type == Type.NUMBERED
-        && categories.size() > FEW_CLASSES
-        && categories.stream().anyMatch(number -> number.contains("."));
+  /**
+   * Whether these are measures or ids rather than classes. Python applies the same rule to tables
+   * that never reach Java, and a test holds the two together.
+   */
+  public boolean looksContinuousOrLikeAnId(long rows) {
+    int count = categories.size();
+    double[] numbers =
+        categories.stream()
+            .mapToDouble(ArffColumn::asNumber)
+            .filter(Double::isFinite)
+            .sorted()
+            .toArray();
+    boolean many = count > FEW_CLASSES;
+    boolean mostlyUnique = count > rows / 2.0;
+    boolean numeric = numbers.length > 0.9 * count;
+    boolean fractional = numeric && Arrays.stream(numbers).anyMatch(number -> number % 1 != 0);
+    // Class codes are nearly consecutive; prices and counts have gaps.
+    boolean gapped =
+        numeric
+            && count > 5 * FEW_CLASSES
+            && numbers[numbers.length - 1] - numbers[0] > 1.2 * count;
+    return needsFirstPass()
+        && (gapped
+            || (many && (mostlyUnique || fractional))
+            || (fractional && mostlyUnique && count > FEW_CLASSES / 2));
   }
 
   boolean needsFirstPass() {
@@ -102,6 +124,14 @@ public final class ArffColumn {
       return code(0, firstPass);
     }
     return type == Type.STRING ? Double.NaN : 0;
+  }
+
+  private static double asNumber(String label) {
+    try {
+      return new BigDecimal(label.replace(',', '.')).doubleValue();
+    } catch (NumberFormatException word) {
+      return Double.NaN;
+    }
   }
 
   private static Type typeOf(Attribute attribute, boolean asCategories) {

@@ -16,6 +16,7 @@ public final class ArffTable {
   private final int[] kept;
   private final long limit;
   private final long headerLines;
+  private long rowsSurveyed;
 
   /**
    * Reads the header, and the rows too if some categories are not listed there.
@@ -45,7 +46,7 @@ public final class ArffTable {
         ArffRows rows = new ArffRows(lines, columns, kept, limit, true);
         double[] row = new double[kept.length];
         while (rows.next(row)) {
-          // Reading a row notes its categories.
+          rowsSurveyed++; // Reading a row notes its categories.
         }
       }
     }
@@ -68,6 +69,11 @@ public final class ArffTable {
       chosen.add(columns[index]);
     }
     return chosen;
+  }
+
+  /** The number of rows, or 0 if the header lists every category and none had to be read. */
+  public long rowsSurveyed() {
+    return rowsSurveyed;
   }
 
   public ArffRows rows() throws IOException {
