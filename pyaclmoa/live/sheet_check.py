@@ -5,6 +5,7 @@ line only if nothing of that kind could have made it from the stored value.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -76,7 +77,7 @@ def _same_value(value: Any, cell: Any) -> bool:
     with suppress(ValueError, TypeError):
         if isinstance(value, float) and float(cell) == value:  # By far the commonest case.
             return True
-    stored, shown = str(value).strip(), str(cell).strip()
+    stored, shown = (unicodedata.normalize("NFKC", str(each)).strip() for each in (value, cell))
     if LOOKS_LIKE_NUMBER.fullmatch(stored) and LOOKS_LIKE_NUMBER.fullmatch(shown):
         exact = [number for number, _ in _readings(stored, "." if _is_number(value) else ".,")]
         return any(_rounds_to(number, *each) for number in exact for each in _readings(shown))

@@ -1,6 +1,7 @@
 """An untyped table, which every source but ARFF and MOA is first made into."""
 
 from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,6 +12,10 @@ from pyaclmoa.streams.stream import blaming
 
 C = TypeVar("C", bound=Coder)
 T = TypeVar("T")
+
+
+class TotalRowError(ValueError):
+    """Raised after a table's last batch, if that ended in a row of totals."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,10 @@ class Table:
     """The column that the source itself marks as its class."""
 
     def columns(self, names: Collection[str], limit: int | None = None) -> list[list[Any]]:
-        """Whole columns, each cell exactly as it came."""
+        """Whole columns, each cell exactly as it came. A row of totals is given like any other."""
         places = {name: place for place, name in enumerate(self.names)}
         columns: list[list[Any]] = [[] for _ in names]
-        with blaming(self.label):
+        with blaming(self.label), suppress(TotalRowError):
             for batch in self.batches([places[name] for name in names], limit):
                 for column, cells in zip(columns, batch.columns, strict=True):
                     column += cells.take(range(len(batch.numbers)))

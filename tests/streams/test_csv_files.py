@@ -175,6 +175,8 @@ def test_numbers_as_column_names(write):
 
 def test_one_column(write, rows_of):
     assert rows_of(read(write("x\n1.5\n\n2\n"))) == [[1.5], [2]]
+    assert rows_of(read(write("ticket text\nmy card is late\n"))) == [["my card is late"]]
+    assert read(write("sent at\n2024-01-31 13:05\n")).columns[0].kind == "date"
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])

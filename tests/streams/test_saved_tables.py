@@ -85,8 +85,9 @@ REFUSALS = {
     "row 7, column 'size': '#DIV/0!' is not": workbook([NAMES, *CELLS, [None, "#DIV/0!"]]),
     "line 7 looks like a total": workbook([NAMES, *CELLS, ["Total", 3.7]]),
     "line 7, column 5: 'stray' follows 'class'": workbook([NAMES, *CELLS, [*CELLS[0], "stray"]]),
+    "limit of 20,000,000 cells": workbook([NAMES, *[[]] * 2000, {"XFD": 1}]),
     "the file is empty": workbook(),
-    "not a whole workbook": b"\xd0\xcf\x11\xe0rest",
+    "the workbook cannot be read": b"\xd0\xcf\x11\xe0rest",
     "line 2 is not a JSON object": '{"a": 1, "b": 2}\n{"a": 1, "b"',
     "line 1 is not a JSON object": '[{"a": 1, "b": 2}]',
     "column 'a' holds lists": '{"a": {"x": 1}, "b": 2}',
@@ -165,6 +166,21 @@ def test_a_project_asks_and_is_taught_in_these_forms(save, write, tmp_path):
         learner.teach(write(zipped({"sheet": save(list(sheet), rows)})))
         assert list(map(int, learner.labels["label"])) == [1, 0]
         assert len(learner.pending) == 3
+
+
+def test_a_sheet_with_its_accents_apart_and_a_total_is_still_taken(write, tmp_path):
+    with ActiveLearner(tmp_path / "project.db") as learner:
+        learner.observe(write("city,size\nZürich,1\nOslo,2\n"))
+        rows = "0,Zu\N{COMBINING DIAERESIS}rich,1,a\n1,Oslo,2,b\nTotal,,3,\n"
+        learner.teach(write("request_id,city,size,label\n" + rows))
+        assert learner.labels["label"].tolist() == ["a", "b"]
+
+
+def test_a_serial_number_is_not_taken_for_a_known_column_s_date(write, tmp_path):
+    with ActiveLearner(tmp_path / "project.db") as learner:
+        learner.observe(write(CSV), ignore="class")
+        with pytest.raises(ValueError, match="'45292' is not a date"):
+            learner.observe(write(workbook([NAMES, [45292, 1, "Oslo", "a"]])))
 
 
 def test_a_project_remembers_missing_words_and_matches_names_in_any_case(write, tmp_path):

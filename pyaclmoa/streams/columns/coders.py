@@ -104,7 +104,7 @@ class Spelt(Coder):
     def parse(self, cells: Cells, way: Any) -> Block: ...
 
     def could_differ(self, cells: Cells) -> bool:
-        return cells.floats() is None
+        return cells.kind != self.kind
 
     def survey(self, cells: Cells) -> None:
         if len(self.ways) > 1 and self.could_differ(cells):
@@ -113,7 +113,7 @@ class Spelt(Coder):
             self.encode(cells)
 
     def encode(self, cells: Cells) -> Block:
-        if (values := cells.floats()) is not None:
+        if cells.kind == self.kind and (values := cells.floats()) is not None:
             return self._finite(values)
         try:
             return self._finite(self.parse(cells.without(self.known.missing), self.ways[0]))

@@ -34,13 +34,14 @@ _TIME = re.compile(
     r"(?i)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(:(?P<second>[0-5]\d)([.,](?P<part>\d+))?)?"
     r"\s?(?P<half>[ap]m)?\s?(z|utc|gmt)?((?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
 )
+_YEAR_LAST = r"^(\d\d)[-/.](\d\d)[-/.](\d{4})"
 _CLEAR_ORDERS = ["%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %b %d", "%b %Y"]
 
 
 def parse_dates(cells: Cells, day_first: bool) -> Block:
     """A time with no zone is in UTC, and one with no day is on 1970-01-01."""
-    if (iso := _iso_dates(cells.text())) is not None:
-        return iso
+    if (parsed := _arrow_dates(cells.text(), day_first)) is not None:
+        return parsed
     codes, values = cells.distinct
     moments = np.full(len(values), np.nan)
     for code, value in enumerate(values):
@@ -52,10 +53,13 @@ def parse_dates(cells: Cells, day_first: bool) -> Block:
     return moments[codes]
 
 
-def _iso_dates(text: Any) -> Block | None:
-    """The fast way, if every cell is empty or in ISO 8601."""
+def _arrow_dates(text: Any, day_first: bool) -> Block | None:
+    """The fast way, if every cell is empty or in ISO 8601, once 31/01/2024 is turned round."""
     filled = pc.binary_length(text).cast(pa.bool_())
     dates = text.filter(filled)
+    if len(dates) and re.match(_YEAR_LAST, dates[0].as_py()):
+        year_first = r"\3-\2-\1" if day_first else r"\3-\1-\2"
+        dates = pc.replace_substring_regex(dates, _YEAR_LAST, year_first)
     for iso in (pa.timestamp("us"), pa.timestamp("us", "UTC")):
         with suppress(pa.ArrowInvalid):
             dates[:1].cast(iso)  # Failing on every cell would be slow.

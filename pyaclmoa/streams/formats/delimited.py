@@ -1,7 +1,6 @@
 """CSV files. Each chunk of text is brought to standard CSV, and Arrow splits it into cells."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TextIO
 
 import numpy as np
@@ -11,7 +10,7 @@ from pyarrow import csv
 
 from pyaclmoa.streams.columns.cells import TextCells, to_indices, to_numpy
 from pyaclmoa.streams.formats.dialect import SEPARATORS, Dialect, find_dialect
-from pyaclmoa.streams.formats.files import File, lines_of
+from pyaclmoa.streams.formats.files import File, lines_of, long_line
 from pyaclmoa.streams.formats.layout import HEAD_ROWS, TOTAL, Layout, Row, find_layout, refuse_total
 from pyaclmoa.streams.reading import MAX_COLUMNS, MAX_LINE, Reading
 from pyaclmoa.streams.untyped import Batch, Batches, Table
@@ -30,53 +29,58 @@ def csv_table(file: File, reading: Reading) -> Table:
         raise _open_quote(skipped + len(head) - rest.count("\n") + 1)
     quoted_first = bool(rows) and head[rows[-1].first_line - skipped - 1].startswith('"')
     layout = find_layout(rows, reading, quoted_first)
-    batches = _CsvFile(file, reading.encoding, dialect, layout).batches
+
+    def batches(kept: Sequence[int], limit: int | None) -> Batches:
+        with file.text(reading.encoding, layout.lines_above) as text:
+            yield from _Pass(text, dialect, layout).batches(kept, limit)
+
     return Table(file.name, file.label, layout.names(), batches, dialect.separator == ";")
 
 
-@dataclass(frozen=True)
-class _CsvFile:
-    file: File
-    encoding: str
-    dialect: Dialect
-    layout: Layout
+class _Pass:
+    """One pass over the text below the header."""
+
+    def __init__(self, text: TextIO, dialect: Dialect, layout: Layout) -> None:
+        self.text, self.dialect, self.layout = text, dialect, layout
+        self.line = layout.lines_above + 1
 
     def batches(self, kept: Sequence[int], limit: int | None) -> Batches:
         named, last = self.layout.named(), None
-        with self.file.text(self.encoding, self.layout.lines_above) as text:
-            for chunk, lines, ends_abruptly in self._chunks(text):
-                columns, numbers = self._rows(chunk, lines, limit)
-                if len(numbers):
-                    limit, last = limit and limit - len(numbers), (columns, numbers)
-                    cells = [TextCells(columns[named[index]]) for index in kept]
-                    yield Batch(cells, numbers, "line", ends_abruptly and limit != 0)
-                if limit == 0:
-                    return
-        if last and any(TOTAL.fullmatch(cells[-1].as_py().strip()) for cells in last[0]):
+        for chunk, ends_abruptly in self._chunks():
+            columns, numbers = self._rows(chunk, limit)
+            if len(numbers):
+                limit, last = limit and limit - len(numbers), (columns, numbers)
+                cells = [TextCells(columns[named[index]]) for index in kept]
+                yield Batch(cells, numbers, "line", ends_abruptly and limit != 0)
+            if limit == 0:
+                return
+        if last and TOTAL.fullmatch(next(filter(None, _row(*last, -1).cells), "")):
             refuse_total([_row(*last, place) for place in range(len(last[1]))[-HEAD_ROWS:]])
 
-    def _chunks(self, text: TextIO) -> Iterator[tuple[str, range, bool]]:
-        """Whole rows of standard CSV, their lines, and whether the last one had no line end."""
+    def _chunks(self) -> Iterator[tuple[str, bool]]:
+        """Whole rows of standard CSV, and whether the last one had no line end."""
         size = min(max(CHUNK_CHARS, CHARS_PER_COLUMN * len(self.layout.header)), WIDE_CHUNK_CHARS)
-        line, rest = self.layout.lines_above + 1, ""
-        while len(rest) <= MAX_LINE and (chunk := text.read(size)):
-            chunk = rest + chunk
-            chunk += next(lines_of(text, line - 1 + chunk.count("\n")), "")
+        rest = ""
+        while len(rest) <= MAX_LINE and (more := self.text.read(size)):
+            chunk = rest + more + self.text.readline(MAX_LINE + 1)
+            if len(chunk) - chunk.rfind("\n", 0, -1) > MAX_LINE + 1:
+                raise long_line(self.line + chunk.count("\n", 0, -1))
             is_cut = not chunk.endswith("\n")
             rows, rest = self.dialect.standardised(chunk + "\n" * is_cut)
             if rows:
-                lines = range(line, line := line + rows.count("\n"))
-                yield rows, lines, is_cut and not rest
+                yield rows, is_cut and not rest
         if rest:
-            raise _open_quote(line)
+            raise _open_quote(self.line)
 
-    def _rows(self, chunk: str, lines: range, limit: int | None) -> tuple[list[Any], Any]:
+    def _rows(self, chunk: str, limit: int | None) -> tuple[list[Any], Any]:
         """The columns and the line numbers of the rows that are not blank, up to the limit."""
         columns, uneven = self._columns(chunk)
-        numbers = np.arange(lines.start, lines.start + len(columns[0]))
-        if len(numbers) < len(lines):
-            breaks = sum(to_numpy(pc.count_substring(cells, "\n")) for cells in columns)
-            numbers += np.cumsum(breaks) - breaks
+        heights = np.ones(len(columns[0]), int)
+        for cells in columns if '"' in chunk else ():
+            if b"\n" in cells.buffers()[2].to_pybytes():
+                heights += to_numpy(pc.count_substring(cells, "\n"))
+        numbers = self.line + np.cumsum(heights) - heights
+        self.line += int(heights.sum())
         places = np.flatnonzero(~_blank_rows(columns))[:limit]
         suspects = {p: row.cells for p, text in uneven.items() for row in self.dialect.rows(text)}
         for index in self.layout.unnamed():
@@ -98,8 +102,12 @@ class _CsvFile:
                 "".join(self.dialect.evened(row, width) for row in uneven.values())
             )
             even = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
-            table = pa.concat_tables([table, evened]).take(to_indices(np.argsort([*even, *uneven])))
-        return [cells.chunk(0) for cells in table.combine_chunks().columns], uneven
+            table = (
+                pa.concat_tables([table, evened])
+                .take(to_indices(np.argsort([*even, *uneven])))
+                .combine_chunks()
+            )
+        return [cells.chunk(0) for cells in table.columns], uneven
 
     def _split(self, rows: str) -> tuple[Any, dict[int, str]]:
         """Arrow's table of texts, and by place the rows that it left out for their width."""
@@ -115,7 +123,7 @@ class _CsvFile:
             csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
             csv.ParseOptions(
                 delimiter=self.dialect.separator,
-                newlines_in_values=True,
+                newlines_in_values='"' in rows,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),

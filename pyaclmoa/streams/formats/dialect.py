@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from pyaclmoa.streams.reading import MAX_LINE
 
 # Of separators that fit equally well the first wins: commas also occur inside numbers.
 SEPARATORS = "\t;|,"
+FEW_ROWS = 10
 QUOTED = '"[^"]*(?:""[^"]*)*"'
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
@@ -29,7 +29,8 @@ class Dialect:
 
     def standardised(self, lines: str) -> tuple[str, str]:
         """The whole rows as standard CSV, line for line, and the rest from an open quote on."""
-        lines = lines.replace(self.line_end, "\n")
+        if self.line_end != "\n":
+            lines = lines.replace(self.line_end, "\n")
         spaced = self.separator == " "
         ends, pad = (r" \t\n", "") if spaced else (rf"\{self.separator}\n", " *")
         bare = f'{pad}(?:[^" {ends}][^{ends}]*)?'
@@ -60,31 +61,42 @@ class Dialect:
                 yield Row(first, done, cells)
 
 
-def find_dialect(head: str, separator: str | None, lines_above: int) -> tuple[Dialect, list[Row]]:
+Found = tuple[Dialect, list[Row]]
+
+
+def find_dialect(head: str, separator: str | None, lines_above: int) -> Found:
     """The dialect that fits a file's first lines, and the rows that it makes of them."""
     # Some programs end each line with semicolons, whatever sets its cells apart.
-    ending = os.path.commonprefix([line[::-1] for line in head.split("\n") if line])  # noqa: RUF071
-    line_end = ";" * (len(ending) - len(ending.lstrip(";"))) + "\n"
+    fewest = min(map(len, re.findall(r"(?m)^.*[^;\n](;*)$", head)), default=0)
+    line_end = ";" * fewest + "\n"
 
-    def tried(separator: str) -> tuple[Dialect, list[Row]]:
+    def tried(separator: str) -> Found:
         dialect = Dialect(separator, "\n" if separator == ";" else line_end)
         return dialect, list(dialect.rows(dialect.standardised(head)[0], lines_above))
 
     if separator:
         return tried(separator)
     best = max(map(tried, SEPARATORS), key=lambda found: _fit(found[1]))
-    if _fit(best[1]):
-        return best
-    dialect, rows = tried(" ")
-    if len(rows) < 2 or len(rows[0].cells) < 2 or _fit(rows[1:]) < 0.9 * (len(rows) - 1):
-        return tried(",")
-    if len(rows[0].cells) < usual_width(rows[1:]) - 1 or not rows[-1].measured():
+    return best if _fit(best[1]) else _spaced_or_single(tried(" "), tried(","))
+
+
+def _spaced_or_single(spaced: Found, single: Found) -> Found:
+    """With no other separator, the lines hold cells set apart by spaces, or else one column."""
+    if len(spaced[1]) < 2 or not single[1] or single[1][-1].measured():
+        return single
+    first, *below = spaced[1]
+    if len(first.cells) < 2 or _fit(below) < 0.9 * len(below):
+        return single
+    header_fits = usual_width(below) - len(first.cells) in (0, 1)  # R names one column fewer.
+    if header_fits and below[-1].measured():
+        warnings.warn("Spaces are taken to set the cells apart.", stacklevel=2)
+        return spaced
+    if header_fits or len(below) > FEW_ROWS:
         raise ValueError(
             "the lines may each be one text, or cells set apart by spaces: "
             "give --separator ',' for the first, or --separator ' ' for the second."
         )
-    warnings.warn("Spaces are taken to set the cells apart, as with --separator ' '.", stacklevel=2)
-    return dialect, rows
+    return single
 
 
 def _fit(rows: Sequence[Row]) -> int:

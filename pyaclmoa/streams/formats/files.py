@@ -141,7 +141,11 @@ class File:
 def lines_of(text: TextIO, lines_above: int = 0) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), lines_above + 1):
         if len(line) > MAX_LINE:
-            raise ValueError(
-                f"line {number} is past the limit of {MAX_LINE:,} characters: put a row on each."
-            )
+            raise long_line(number)
         yield line
+
+
+def long_line(number: int) -> ValueError:
+    return ValueError(
+        f"line {number} is past the limit of {MAX_LINE:,} characters: put a row on each."
+    )

@@ -12,6 +12,7 @@ from pyaclmoa.streams.columns.classes import as_number
 from pyaclmoa.streams.columns.kinds import guess
 from pyaclmoa.streams.columns.missing import is_missing
 from pyaclmoa.streams.reading import Reading, column_names, listing, quote
+from pyaclmoa.streams.untyped import TotalRowError
 
 HEAD_ROWS = 100
 TOTAL = re.compile(r"(?i)((grand |sub-?)?total[es]?|sum(me)?|gesamt(ergebnis)?) ?:?")
@@ -98,7 +99,7 @@ def refuse_total(rows: Sequence[Row]) -> None:
         # After other cells it would be a label or a category like any other.
         is_first = not any(last.cells[:column])
         if is_first and all(row.cells[column] != word for row in above):
-            raise ValueError(
+            raise TotalRowError(
                 f"line {last.first_line} looks like a total ({quote(word)}), not like data: "
                 "remove it, or move it up if it is a row like the others."
             )
