@@ -77,7 +77,7 @@ def _same_value(value: Any, cell: Any) -> bool:
     with suppress(ValueError, TypeError):
         if isinstance(value, float) and float(cell) == value:  # By far the commonest case.
             return True
-    stored, shown = (unicodedata.normalize("NFKC", str(each)).strip() for each in (value, cell))
+    stored, shown = (unicodedata.normalize("NFC", str(each)).strip() for each in (value, cell))
     if LOOKS_LIKE_NUMBER.fullmatch(stored) and LOOKS_LIKE_NUMBER.fullmatch(shown):
         exact = [number for number, _ in _readings(stored, "." if _is_number(value) else ".,")]
         return any(_rounds_to(number, *each) for number in exact for each in _readings(shown))

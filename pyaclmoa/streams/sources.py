@@ -59,7 +59,11 @@ def _read(source: Any, options: ReadOptions, labelled: bool) -> Stream:
     if origin and reading == earlier:
         return source  # type: ignore[no-any-return]
     opener = origin[0] if origin else opener_of(source, reading)
-    return replace(opener(reading), origin=(opener, reading))
+    stream = opener(reading)
+    if not reading.labelled:  # The class is not placed last, so the caller finds it by this name.
+        with blaming(stream.name):
+            Reading(target=reading.target).require_known([each.name for each in stream.columns])
+    return replace(stream, origin=(opener, reading))
 
 
 def file_of(source: Any) -> File | None:
