@@ -61,8 +61,8 @@ class _Pass:
         """Whole rows of standard CSV, and whether the last one had no line end."""
         size = min(max(CHUNK_CHARS, CHARS_PER_COLUMN * len(self.layout.header)), WIDE_CHUNK_CHARS)
         rest = ""
-        while len(rest) <= MAX_LINE and (more := self.text.read(size)):
-            chunk = rest + more + self.text.readline(MAX_LINE + 1)
+        while len(rest) <= MAX_LINE and (chunk := self.text.read(size)):
+            chunk = rest + chunk + self.text.readline(MAX_LINE + 1)
             if len(chunk) - chunk.rfind("\n", 0, -1) > MAX_LINE + 1:
                 raise long_line(self.line + chunk.count("\n", 0, -1))
             is_cut = not chunk.endswith("\n")
