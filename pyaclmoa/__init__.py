@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pyaclmoa.methods import DDM as DDM
     from pyaclmoa.methods import ACLStream as ACLStream
     from pyaclmoa.methods import BatchRandom as BatchRandom
+    from pyaclmoa.methods import Rolling as Rolling
     from pyaclmoa.streams import read as read
 
 __version__ = "0.2.0"
@@ -31,6 +32,7 @@ _MODULES = {
     "Layer": "lhmm",
     "LayeredHMM": "lhmm",
     "Result": "evaluation",
+    "Rolling": "methods",
     "compare": "comparison",
     "evaluate": "evaluation",
     "moa_class": "bridge.jvm",

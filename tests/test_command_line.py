@@ -23,6 +23,13 @@ def test_run_prints_what_it_understood_and_json_equals_python(tmp_path):
     assert (found["accuracy"], found["labels_used"]) == (expected.accuracy, 200)
 
 
+def test_the_default_strategy_is_the_live_one_and_labels_can_come_in_rounds():
+    found = json.loads(output(cli("run", "demo", "--limit", 2000, "--round-size", 400, "--json")))
+    expected = acl.evaluate("demo", limit=2000, round_size=400)
+    assert found["strategy"] == expected.strategy == acl.ActiveLearner().status().strategy
+    assert (found["accuracy"], found["round_size"]) == (expected.accuracy, 400)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -159,3 +159,16 @@ def test_a_cluster_finishes_the_grid_though_a_worker_is_killed(tmp_path):
                 worker.kill()
                 worker.wait()
     pd.testing.assert_frame_equal(scores(runs), scores(acl.compare(stream, **grid).runs))
+
+
+def test_strategies_that_cannot_wait_are_left_out_and_named(tmp_path):
+    with pytest.warns(UserWarning, match="Left out.*: rand-unc"):
+        study = acl.compare(FRAME, **GRID, seeds=1, round_size=250)
+    expected = acl.evaluate(FRAME, "aclstream", "ddm-nb", 0.2, round_size=250)
+    assert (study.left_out, study.runs["accuracy"].iloc[-1]) == (["rand-unc"], expected.accuracy)
+    with pytest.raises(ValueError, match="'random' needs each label in hand"):
+        acl.compare(FRAME, "random", label_delay=50)
+
+    flags = ["--label-delay", 50, "--limit", 900, "--seeds", 1, "--budget", 0.1, "--out", tmp_path]
+    assert "each label in hand: random, rand-unc, mvc." in output(cli("compare", *flags))
+    assert "Labels came back 50 rows late. Left out" in (tmp_path / "report.html").read_text()

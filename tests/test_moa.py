@@ -58,6 +58,14 @@ def test_the_moa_command_repeats_the_run(arff, strategy):
     assert (repeated[ACCURACY], repeated[LABELS]) == (100 * result.accuracy, result.labels_used)
 
 
+@pytest.mark.parametrize("order", [True, False])
+def test_the_moa_command_repeats_a_run_in_rounds(arff, order):
+    # The stream ends on an entry of the curve, in the middle of a round.
+    result = acl.evaluate(arff, learner=acl.Rolling(order), round_size=300, limit=2500)
+    repeated = last_row(result.moa_command)
+    assert (repeated[ACCURACY], repeated[LABELS]) == (100 * result.accuracy, 200)
+
+
 @pytest.mark.parametrize("moa", ["capymoa's", "released"])
 def test_the_shipped_jar_runs_in_dotask(arff, moa):
     if moa == "released" and not RELEASED_MOA.exists():

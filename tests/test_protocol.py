@@ -40,6 +40,15 @@ def test_labels_never_asked_for_change_nothing(strategy, learner):
     assert (rows["prediction"] == rows["label"]).mean() > 0.45, "it learns"
 
 
+@pytest.mark.parametrize("strategy", ["random", "rand-unc"])
+def test_a_learner_that_peeks_at_the_class_is_not_shown_it(strategy):
+    frame = FRAME.dropna().reset_index(drop=True)[:400]
+    lies = frame.assign(y=frame["y"].where(frame.index < 100, frame["y"].shift(7)))
+    first, second = (rows_of(rows, strategy, "lazy.SAMkNN", 0) for rows in (frame, lies))
+    assert not first["queried"].any()
+    assert first["prediction"].equals(second["prediction"])
+
+
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_the_scores_are_those_of_the_kept_rows(strategy):
     result = acl.evaluate(FRAME, strategy, "ddm-nb", warmup=100, window=300, keep_rows=True)
@@ -75,7 +84,7 @@ def test_the_cap_holds_at_every_row_and_the_budget_is_spent(seed):
 
 
 def test_the_cap_is_exact_where_floats_are_not():
-    assert acl.evaluate(FRAME[:200], budget=0.29, warmup=100).labels_used == 29
+    assert acl.evaluate(FRAME[:200], "aclstream", budget=0.29, warmup=100).labels_used == 29
     assert acl.evaluate(FRAME[:1100], acl.ACLStream(10), budget=0.03, warmup=100).labels_used == 30
 
 
@@ -140,6 +149,8 @@ def test_a_result_records_its_provenance_and_pickles():
         ({"learner": acl.DDM(detector="Nothing")}, "Class not found: Nothing"),
         ({"warmup": 2300}, "2300 labelled rows leave none to score.*lower the warmup"),
         ({"warmup": -1}, "warmup is -1"),
+        ({"round_size": 0}, "round_size is 0"),
+        ({"strategy": "random", "round_size": 5}, "cannot work with round_size"),
         ({"seed": 1.5}, "seed is 1.5"),
         ({"target": "x"}, "continuous"),
         *(

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics import average_precision_score
 from support import drifting_frame
 
 import pyaclmoa as acl
@@ -77,3 +79,87 @@ def test_the_order_of_categories_and_spare_ones_change_nothing(strategy):
         }
     )
     assert accuracy(frame, strategy) == accuracy(recoded, strategy)
+
+
+def rare_cases(rows, seed=0):
+    """About 1.6% of the rows are `fraud`."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(rows, 6))).add_prefix("x")
+    score = X["x0"] + X["x1"] * X["x2"] + 0.7 * X["x3"] + rng.normal(0, 0.3, rows)
+    return X, pd.Series(np.where(score > 3.6, "fraud", "ok"))
+
+
+@pytest.mark.parametrize(("row", "value"), [(0, 1e12), (300, -9999)])
+def test_one_wild_row_does_no_harm(row, value):
+    X = np.random.default_rng(0).normal(size=(15_000, 8))
+    y = X.sum(axis=1) > 0
+    X[row] = value
+    assert accuracy((X, y)) > 0.975
+
+
+def test_a_sorted_history_is_learnt_as_well_as_extra_trees_learn_it():
+    X, y = rare_cases(14_000)
+    history, later = y[:10_000].sort_values(ascending=False).index, X[10_000:]
+    learner = acl.ActiveLearner()
+    learner.learn(X.loc[history], y[history])
+    trees = ExtraTreesClassifier(random_state=0).fit(X.loc[history], y[history])
+    hits = np.asarray(learner.predict(later)) == y[10_000:]
+    assert hits.mean() > trees.score(later, y[10_000:]) - 0.003
+    ranking = learner.predict_proba(later)["fraud"]
+    assert average_precision_score(y[10_000:] == "fraud", ranking) > 0.6
+
+
+def test_a_history_may_come_one_class_at_a_time():
+    rng = np.random.default_rng(0)
+    y = pd.Series(rng.integers(4, size=4000))
+    X = pd.DataFrame(blobs(y.to_numpy(), rng)).add_prefix("x")
+    learner = acl.ActiveLearner()
+    for _, rows in X[:3000].groupby(y):
+        learner.learn(rows, y[rows.index])
+    assert (np.asarray(learner.predict(X[3000:])) == y[3000:]).mean() > 0.98
+
+
+def test_late_labels_of_one_class_improve_the_ranking_and_flag_no_more():
+    X, y = rare_cases(24_000)
+    later, scores = X[20_000:], []
+    for chargebacks in (False, True):
+        learner = acl.ActiveLearner(budget=0.01)
+        for _, rows in X[:20_000].groupby(np.arange(20_000) // 2000):
+            step = learner.observe(rows)
+            learner.teach(y[step.requests.index])
+            missed = rows[y[rows.index] == "fraud"].drop(step.requests.index, errors="ignore")
+            if chargebacks:
+                learner.learn(missed, y[missed.index])
+        fraud = learner.predict_proba(later)["fraud"]
+        scores.append(average_precision_score(y[20_000:] == "fraud", fraud))
+    assert scores[1] > scores[0] + 0.05
+    assert (fraud > 0.5).mean() < 0.03
+    assert (learner.observe(later).predictions == "fraud").mean() < 0.03
+
+
+def test_a_class_outlives_a_memory_full_of_others():
+    rng = np.random.default_rng(0)
+    labels = np.concatenate([rng.integers(3, size=200), rng.integers(2, size=8000), [2]])
+    small = "meta.RollingEnsemble -l 128"  # It holds 512 labels.
+    result = acl.evaluate((blobs(labels, rng), labels), "full", small, warmup=200)
+    assert result.recall[2] == 1
+
+
+@pytest.mark.parametrize("generator", ["SEAGenerator", "WaveformGenerator", "RandomRBFGenerator"])
+def test_the_mean_confidence_is_the_accuracy(generator):
+    X = acl.read(f"moa:generators.{generator}", limit=24_000).to_frame()
+    y, learner, gaps = X.pop(X.columns[-1]).astype(object), acl.ActiveLearner(), []
+    for start in range(0, len(X), 2000):
+        rows = X[start : start + 2000]
+        if start:
+            probabilities = learner.predict_proba(rows)
+            hits = probabilities.idxmax(axis="columns") == y[rows.index]
+            gaps.append(probabilities.max(axis="columns").mean() - hits.mean())
+        learner.teach(y[learner.observe(rows).requests.index])
+    assert abs(np.mean(gaps)) < 0.03
+
+
+@pytest.mark.parametrize("strategy", ["paced", "aclstream", "full"])
+@pytest.mark.parametrize("generator", ["SEAGenerator", "HyperplaneGenerator -n 10"])
+def test_a_steady_noisy_stream_has_no_drift(generator, strategy):
+    assert acl.evaluate(f"moa:generators.{generator}", strategy, limit=20_000).drifts == 0

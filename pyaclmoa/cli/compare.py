@@ -40,6 +40,7 @@ def compare(
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ of \d+ runs failed")  # It ends as our error line.
+        warnings.filterwarnings("ignore", "Left out")  # It is printed under the table.
         comparison = study.compare(
             streams or "demo",
             _split(strategy) or None,
@@ -50,6 +51,8 @@ def compare(
         )
     print("Accuracy in percent at each budget, with 95% confidence intervals\n")
     print(wording.accuracy(comparison.summary()).to_string(index=False))
+    if comparison.left_out:
+        print(f"\n{comparison.left_out_note}")
     print(f"\nWrote {out / 'runs.csv'} and {comparison.report(out / 'report.html')}")
     if comparison.failure_note:
         raise ValueError(comparison.failure_note)

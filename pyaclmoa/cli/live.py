@@ -63,7 +63,7 @@ def ask(
     reading = {name: settings.pop(name) for name in ReadOptions.__annotations__ if name in settings}
     if strategy or batch_size is not None or clusters is not None:
         tuning = {"batch_size": batch_size, "n_clusters": clusters}
-        settings["strategy"] = strategy_with(strategy or "aclstream", **tuning)
+        settings["strategy"] = strategy_with(strategy, **tuning)
     known = classes.split(",") if classes else ()
     with ActiveLearner(db if file else _existing(db), classes=known, **settings) as project:
         step = project.observe(file, **reading) if file else None

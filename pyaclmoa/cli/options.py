@@ -10,7 +10,7 @@ from click import argument, option
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 STRATEGIES = (
-    "aclstream, paced, batch-random, mvc, full, random, rand-unc, var-unc, fixed-unc or "
+    "paced, aclstream, batch-random, mvc, full, random, rand-unc, var-unc, fixed-unc or "
     "sel-sampling."
 )
 LEARNERS = "rolling, ddm-nb, ddm-ht, arf or a MOA classifier such as 'lazy.kNN -k 5'."
@@ -30,14 +30,15 @@ as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object 
 protocol = _together(
     option("--warmup", default=500, metavar="N", help="The first N rows are all labelled."),
     option("--label-delay", default=0, metavar="N", help="Rows from a request to its label."),
+    option("--round-size", default=1, metavar="N", help="Labels come back once every N rows."),
 )
 batches = _together(
-    option("--batch-size", type=int, metavar="N", help="Rows in a batch (aclstream: 100)."),
+    option("--batch-size", type=int, metavar="N", help="Rows in a batch (100). Implies aclstream."),
     option(
         "--clusters",
         callback=_cluster_count,
         metavar="K|auto",
-        help="Clusters in a batch (aclstream: 5).",
+        help="Clusters in a batch (5). Implies aclstream.",
     ),
 )
 target = option("--target", metavar="COL", help="The class column, if not the last.")

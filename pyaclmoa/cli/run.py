@@ -16,7 +16,7 @@ CLASSES_SHOWN = 12
 
 @command()
 @argument("stream")
-@option("--strategy", default="aclstream", metavar="S", help=options.STRATEGIES)
+@option("--strategy", metavar="S", help=f"{options.STRATEGIES}  [default: paced]")
 @option("--learner", default="rolling", metavar="L", help=options.LEARNERS)
 @option("--budget", default=0.1, metavar="B", help="The largest fraction of rows to label.")
 @option("--seed", default=1, metavar="N", help="Seeds the strategy and every learner.")
@@ -26,12 +26,13 @@ CLASSES_SHOWN = 12
 @options.as_json
 def run(
     stream: str,
-    strategy: str,
+    strategy: str | None,
     learner: str,
     budget: float,
     seed: int,
     warmup: int,
     label_delay: int,
+    round_size: int,
     batch_size: int | None,
     clusters: int | str | None,
     as_json: bool,
@@ -47,7 +48,16 @@ def run(
 
     chosen = strategy_with(strategy, batch_size=batch_size, n_clusters=clusters)
     rows = read_labelled(stream, **reading)
-    result = evaluate(rows, chosen, learner, budget, seed, warmup=warmup, label_delay=label_delay)
+    result = evaluate(
+        rows,
+        chosen,
+        learner,
+        budget,
+        seed,
+        warmup=warmup,
+        label_delay=label_delay,
+        round_size=round_size,
+    )
     if as_json:
         print(json.dumps(result.to_dict()))
     else:

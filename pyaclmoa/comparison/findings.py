@@ -18,10 +18,17 @@ class Comparison:
 
     Attributes:
         fingerprints: A hash of each stream's columns and rows.
+        left_out: The strategies that were not run, because they cannot wait for late labels.
         versions: The versions of the software behind the runs.
     """
 
-    def __init__(self, outcomes: Sequence[Outcome], fingerprints: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        outcomes: Sequence[Outcome],
+        fingerprints: Mapping[str, str],
+        left_out: Sequence[str] = (),
+    ) -> None:
+        self.left_out = list(left_out)
         self._outcomes = outcomes
         self._successes = [outcome for outcome in outcomes if "error" not in outcome]
         self.fingerprints = dict(fingerprints)
@@ -54,6 +61,12 @@ class Comparison:
         return (
             f"{len(failed)} of {len(self._outcomes)} runs failed. The first: {failed[0]['error']}"
         )
+
+    @property
+    def left_out_note(self) -> str:
+        """One line on the strategies that were left out; empty if none was."""
+        names = ", ".join(self.left_out)
+        return names and f"Left out, because they need each label in hand: {names}."
 
     def summary(self) -> "pd.DataFrame":
         """Means over the seeds, with accuracy's 95% confidence interval and the labels spent."""
@@ -92,7 +105,14 @@ class Comparison:
         """Write the findings as one self-contained page."""
         from pyaclmoa.comparison.report.page import render
 
-        page = render(self.runs, self.curves, self.failure_note, self.fingerprints, self.versions)
+        page = render(
+            self.runs,
+            self.curves,
+            self.failure_note,
+            self.left_out_note,
+            self.fingerprints,
+            self.versions,
+        )
         Path(path).write_text(page, encoding="utf-8")
         return Path(path)
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from pyaclmoa import __version__
 from pyaclmoa.checks import require_whole
-from pyaclmoa.methods import Learner, Method, Strategy
+from pyaclmoa.methods import Learner, Method, Strategy, strategy_spec
+from pyaclmoa.methods.method import NeedsLabelInHandError
 from pyaclmoa.streams import ReadOptions, Stream, read_labelled
 
 PAPER_AND_OURS = (
@@ -55,8 +56,9 @@ def list_methods(
     seeds: int | Iterable[int],
     warmup: int,
     label_delay: int,
-) -> list[Method]:
-    """Every combination, once each."""
+    round_size: int,
+) -> tuple[list[Method], list[str]]:
+    """Every combination once, and the strategies left out because they cannot wait for labels."""
     if isinstance(seeds, Integral):
         require_whole("seeds", seeds, 1)
         seeds = range(1, int(seeds) + 1)
@@ -67,10 +69,17 @@ def list_methods(
             _several("learners", "rolling" if learners is None else learners),
         )
     grid = product(pairs, _several("budgets", budgets), _several("seeds", seeds))
-    methods = (
-        Method.of(s, learner, b, seed, warmup, label_delay) for (s, learner), b, seed in grid
-    )
-    return list(dict.fromkeys(methods))
+    methods, refusals = [], {}
+    for (strategy, learner), budget, seed in grid:
+        try:
+            methods.append(
+                Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
+            )
+        except NeedsLabelInHandError as refusal:
+            refusals[strategy_spec(strategy).name] = refusal
+    if not methods:
+        raise next(iter(refusals.values()))
+    return list(dict.fromkeys(methods)), list(refusals)
 
 
 def open_streams(sources: object, reading: ReadOptions) -> list[Stream]:

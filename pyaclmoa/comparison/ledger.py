@@ -14,7 +14,7 @@ NAMES = ("stream", "strategy", "learner", "budget", "seed")
 SCORES = (
     *("accuracy", "balanced_accuracy", "kappa", "kappa_t"),
     *("labels_used", "warmup_labels", "rows_scored", "rows_skipped", "drifts"),
-    *("label_delay", "n_clusters", "seconds", "cpu_seconds", "moa_command"),
+    *("label_delay", "round_size", "n_clusters", "seconds", "cpu_seconds", "moa_command"),
 )
 COLUMNS = (*NAMES, *SCORES, "error")
 

@@ -33,6 +33,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     warmup: int = 500,
     label_delay: int = 0,
+    round_size: int = 1,
     progress: bool = True,
     **reading: Unpack[ReadOptions],
 ) -> Comparison:
@@ -50,11 +51,14 @@ def compare(
         scheduler: The address of a Dask scheduler to send the runs to.
         out: A folder for `runs.csv`. Runs that it already holds are not done again.
         warmup: As for `evaluate`.
-        label_delay: As for `evaluate`.
+        label_delay: As for `evaluate`. Strategies that cannot wait for a label are left out.
+        round_size: Likewise.
         progress: Show a progress bar if the study is long and standard error is a terminal.
         **reading: The options of `read`, for every stream.
     """
-    methods = list_methods(strategies, learners, budgets, seeds, warmup, label_delay)
+    methods, left_out = list_methods(
+        strategies, learners, budgets, seeds, warmup, label_delay, round_size
+    )
     jobs = (os.cpu_count() or 1) if n_jobs is None or n_jobs == -1 else n_jobs
     require_whole("n_jobs", jobs, 1, 10_000)
     for learner in dict.fromkeys(method.learner for method in methods):
@@ -84,7 +88,11 @@ def compare(
     if ledger:
         ledger.rewrite_table(rows(grid))
 
-    comparison = Comparison(rows(grid), {run.stream.name: run.fingerprint for run in grid})
+    comparison = Comparison(
+        rows(grid), {run.stream.name: run.fingerprint for run in grid}, left_out
+    )
+    if left_out:
+        warnings.warn(comparison.left_out_note, stacklevel=2)
     if comparison.failure_note:
         warnings.warn(comparison.failure_note, RuntimeWarning, stacklevel=2)
     return comparison

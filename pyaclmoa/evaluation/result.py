@@ -25,6 +25,7 @@ class Result:
     budget: float
     seed: int
     label_delay: int
+    round_size: int
     n_clusters: int | None
     accuracy: float
     balanced_accuracy: float
@@ -71,7 +72,15 @@ class Result:
         """The data, options and versions behind the scores."""
         from importlib.metadata import version
 
-        options = ("strategy", "learner", "budget", "seed", "label_delay", "n_clusters")
+        options = (
+            "strategy",
+            "learner",
+            "budget",
+            "seed",
+            "label_delay",
+            "round_size",
+            "n_clusters",
+        )
         return {
             "stream": self.stream,
             "rows": self.rows_read,
@@ -98,12 +107,14 @@ class Result:
         spent = f"{self.labels_used:,} ({self.labels_used / self.rows_scored:.1%} of scored rows)"
         skipped = f" ({self.rows_skipped:,} with no class left out)" if self.rows_skipped else ""
         clusters = f" with k = {self.n_clusters}" if self.n_clusters else ""
+        rounds = f", rounds of {self.round_size:,} rows" if self.round_size > 1 else ""
+        share = (self.labels_used + self.warmup_labels) / (self.rows_scored + self.warmup_labels)
         return {
             "method": f"{self.strategy}{clusters} + {self.learner}, "
-            f"budget {self.budget:g}, seed {self.seed}",
+            f"budget {self.budget:g}, seed {self.seed}{rounds}",
             "accuracy": f"{self.accuracy:.2%} (balanced {self.balanced_accuracy:.2%})",
             "kappa": f"{self.kappa:.3f} (temporal {self.kappa_t:.3f})",
-            "labels": f"{spent}, and {self.warmup_labels:,} in the warm-up",
+            "labels": f"{spent}, and {self.warmup_labels:,} in the warm-up: {share:.1%} in all",
             "scored": f"{self.rows_scored:,} rows{skipped} in {self.seconds:.2f} s",
             "drifts": f"{self.drifts:,}",
         }

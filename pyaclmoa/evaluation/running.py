@@ -24,13 +24,14 @@ WINDOW = 1000
 
 def evaluate(
     stream: object,
-    strategy: Strategy = "aclstream",
+    strategy: Strategy = "paced",
     learner: Learner = "rolling",
     budget: float = 0.1,
     seed: int = 1,
     *,
     warmup: int = 500,
     label_delay: int = 0,
+    round_size: int = 1,
     window: int = WINDOW,
     keep_rows: bool = False,
     progress: bool = True,
@@ -41,17 +42,19 @@ def evaluate(
     Args:
         stream: Anything that `read` takes.
         strategy: A name, an `ACLStream` or a `BatchRandom`.
-        learner: A name, a `DDM` or a MOA command-line string. `mvc` brings its own.
+        learner: A name, a `Rolling`, a `DDM` or a MOA command-line string. `mvc` brings its own.
         budget: The largest fraction of the rows after the warm-up to label.
         seed: Seeds the strategy and every nested learner.
         warmup: The first rows, which are labelled, learnt and not scored.
         label_delay: The rows that pass between a request and its label.
+        round_size: Labels come back once every so many rows, as when each block of that size is
+            given to `ActiveLearner.observe`, and its requests to `teach`.
         window: The rows between points of the curve, and behind its windowed accuracy.
         keep_rows: Keep each row's prediction, for `Result.rows`.
         progress: Show a progress bar if the run is long and standard error is a terminal.
         **reading: The options of `read`, such as `target`, `ignore` and `limit`.
     """
-    method = Method.of(strategy, learner, budget, seed, warmup, label_delay)
+    method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
     labelled = read_labelled(stream, **reading)
     with progress_bar(labelled.name, labelled.estimated_rows, progress) as advance:
         return run_method(method, labelled, window, keep_rows, advance)
@@ -87,7 +90,7 @@ def run_method(
                     labels.append(block[:, -1].copy())
     evaluation, scores = run.evaluation(), run.scores()
     with java_errors(f"{stream.name}: "):
-        evaluation.requireScoredRows()
+        evaluation.finish()
     target = stream.columns[-1]
     return Result(
         stream=stream.name,
@@ -96,6 +99,7 @@ def run_method(
         budget=method.budget,
         seed=method.seed,
         label_delay=method.label_delay,
+        round_size=method.round_size,
         n_clusters=method.strategy.clusters,
         accuracy=float(scores.accuracy()),
         balanced_accuracy=float(scores.balancedAccuracy()),

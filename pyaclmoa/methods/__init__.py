@@ -1,6 +1,6 @@
 """Strategies and learners. Each has one spec, and nothing else tests a method's name."""
 
-from pyaclmoa.methods.learners import DDM, LEARNERS, Learner, LearnerSpec, learner_spec
+from pyaclmoa.methods.learners import DDM, LEARNERS, Learner, LearnerSpec, Rolling, learner_spec
 from pyaclmoa.methods.method import Method
 from pyaclmoa.methods.strategies import (
     STRATEGIES,
@@ -21,6 +21,7 @@ __all__ = [
     "Learner",
     "LearnerSpec",
     "Method",
+    "Rolling",
     "Strategy",
     "StrategySpec",
     "learner_spec",

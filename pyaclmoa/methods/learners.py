@@ -37,15 +37,24 @@ class LearnerSpec(Spec, ABC):
 
 @dataclass(frozen=True)
 class Rolling(LearnerSpec):
-    """The learner `rolling`: our ensemble for scarce labels."""
+    """The learner `rolling`: our ensemble for scarce labels.
+
+    With `order=False` it takes each row by itself, and draws nothing from the rows before it.
+    """
 
     family = "rolling"
+    order: bool = True
     reads_class_count: ClassVar[bool] = False
     reads_category_counts: ClassVar[bool] = False
 
+    def __post_init__(self) -> None:
+        if self.order not in (True, False):
+            raise ValueError(f"order is {self.order!r}: give True or False.")
+        object.__setattr__(self, "order", bool(self.order))
+
     @property
     def moa_command(self) -> str:
-        return "meta.RollingEnsemble"
+        return "meta.RollingEnsemble" if self.order else "meta.RollingEnsemble -u"
 
 
 @dataclass(frozen=True)
@@ -113,7 +122,9 @@ def learner_spec(learner: Learner) -> LearnerSpec:
     if isinstance(learner, LearnerSpec):
         return learner
     if not isinstance(learner, str):
-        raise ValueError(f"The learner is {learner!r}: give a name, a MOA string or a DDM.")
+        raise ValueError(
+            f"The learner is {learner!r}: give a name, a MOA string, a Rolling or a DDM."
+        )
     return LEARNERS.get(short_name(learner)) or MoaClassifier(learner.strip())
 
 

@@ -13,6 +13,10 @@ from pyaclmoa.methods.strategies import STRATEGIES, Strategy, StrategySpec, stra
 FEWEST_ROWS_TO_CLUSTER = 10
 
 
+class NeedsLabelInHandError(ValueError):
+    """A strategy that cannot wait for its labels was asked to."""
+
+
 @dataclass(frozen=True)
 class Method:
     """Everything about a run except its stream."""
@@ -23,6 +27,7 @@ class Method:
     seed: int
     warmup: int
     label_delay: int = 0
+    round_size: int = 1
 
     @classmethod
     def of(
@@ -33,6 +38,7 @@ class Method:
         seed: int,
         warmup: int,
         label_delay: int = 0,
+        round_size: int = 1,
     ) -> Self:
         """The method that a user's options stand for, checked."""
         chooser = strategy_spec(strategy)
@@ -45,9 +51,10 @@ class Method:
             require_whole("seed", seed),
             require_whole("warmup", warmup),
             require_whole("label_delay", label_delay),
+            require_whole("round_size", round_size, 1),
         )
-        if label_delay:
-            method.require_late_labels("label_delay")
+        if label_delay or round_size > 1:
+            method.require_late_labels("label_delay" if label_delay else "round_size")
         if chooser.counts_clusters and warmup < FEWEST_ROWS_TO_CLUSTER:
             raise ValueError(
                 f'n_clusters="auto" reads the warm-up, and warmup is {warmup}: '
@@ -58,7 +65,7 @@ class Method:
     def require_late_labels(self, feature: str) -> None:
         if not self.strategy.takes_late_labels:
             able = [name for name, strategy in STRATEGIES.items() if strategy.takes_late_labels]
-            raise ValueError(
+            raise NeedsLabelInHandError(
                 f"The strategy {self.strategy.name!r} needs each label in hand, so it cannot work "
                 f"with {feature}: use one of {', '.join(able)}."
             )
@@ -70,7 +77,8 @@ class Method:
     def moa_command(self) -> str:
         """The active learner in MOA's command-line form."""
         delay = f" -d {self.label_delay}" if self.label_delay else ""
-        return self.strategy.moa_command(self.learner.moa_command, self.budget) + delay
+        rounds = f" -r {self.round_size}" if self.round_size > 1 else ""
+        return self.strategy.moa_command(self.learner.moa_command, self.budget) + delay + rounds
 
     @property
     def ledger_key(self) -> tuple[object, ...]:

@@ -150,10 +150,13 @@ def strategy_spec(strategy: Strategy) -> StrategySpec:
     return STRATEGIES[short_name(strategy)]
 
 
-def strategy_with(name: str, **options: Any) -> StrategySpec:
-    """The named strategy with those of the options that are not None."""
-    strategy = strategy_spec(name)
+def strategy_with(name: str | None, **options: Any) -> StrategySpec:
+    """The named strategy with those of the options that are not None.
+
+    With no name it is `paced`, unless there are options, which imply `aclstream`.
+    """
     given = {option: value for option, value in options.items() if value is not None}
+    strategy = strategy_spec(name or ("aclstream" if given else "paced"))
     for option in given:
         if not hasattr(strategy, option):
             raise ValueError(f"The strategy {name!r} has no {option}: leave that option out.")

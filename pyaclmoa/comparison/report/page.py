@@ -18,6 +18,7 @@ def render(
     runs: pd.DataFrame,
     curves: pd.DataFrame,
     failure_note: str,
+    left_out_note: str,
     fingerprints: Mapping[str, str],
     versions: Mapping[str, str],
 ) -> str:
@@ -39,6 +40,8 @@ def render(
     return pages.get_template("report.html").render(
         runs=len(runs),
         seeds=runs["seed"].unique().tolist(),
+        lateness=wording.lateness(finished),
+        left_out_note=left_out_note,
         failure_note=failure_note,
         failures=failures[["stream", "strategy", "learner", "error"]],
         by_budget=plots.accuracy_by_budget(summary),

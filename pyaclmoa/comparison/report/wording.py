@@ -14,6 +14,15 @@ def accuracy(summary: pd.DataFrame) -> pd.DataFrame:
     return _by_budget(summary, means + margins.map(" ±{:.1f}".format).where(margins.notna(), ""))
 
 
+def lateness(runs: pd.DataFrame) -> str:
+    """When the labels came back, unless they came at once."""
+    size, delay = runs["round_size"].max(), runs["label_delay"].max()
+    ways = [f"once every {size:,.0f} rows"] * int(size > 1) + [f"{delay:,.0f} rows late"] * int(
+        delay > 0
+    )
+    return f"Labels came back {' and '.join(ways)}." if ways else ""
+
+
 def spend(summary: pd.DataFrame) -> pd.DataFrame:
     return _by_budget(summary, summary["labels_used"].map("{:,.0f}".format))
 

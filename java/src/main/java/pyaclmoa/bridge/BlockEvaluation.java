@@ -60,9 +60,7 @@ public final class BlockEvaluation {
    * The curve's columns by name, with a point for each window of rows, and one for the last row.
    */
   public Map<String, double[]> curve() {
-    if (scores.rows() % window != 0) {
-      addPoint();
-    }
+    addPoint();
     Map<String, double[]> columns = new LinkedHashMap<>();
     curve.forEach((name, points) -> columns.put(name, points.build().toArray()));
     return columns;
@@ -77,14 +75,13 @@ public final class BlockEvaluation {
   }
 
   private void process(Instance row) {
+    // A point waits for the next scored row, because the end of the run may add requests to it.
+    if (scores.rows() > 0 && scores.rows() % window == 0 && !row.classIsMissing()) {
+      addPoint();
+    }
     int prediction = evaluation.process(row);
-    if (prediction != Evaluation.NOT_SCORED) {
-      if (keepRows) {
-        predictions.add(prediction);
-      }
-      if (scores.rows() % window == 0) {
-        addPoint();
-      }
+    if (keepRows && prediction != Evaluation.NOT_SCORED) {
+      predictions.add(prediction);
     }
   }
 

@@ -15,6 +15,21 @@ import java.io.Serializable;
 public record Answer(
     long id, Instance features, double[] surroundings, double chance, boolean warmup, int label)
     implements Serializable {
+  public Answer(Request request, boolean warmup, int label) {
+    this(
+        request.row().id(),
+        request.row().features(),
+        request.row().surroundings(),
+        request.chance(),
+        warmup,
+        label);
+  }
+
+  /** Whether it was given freely, outside the stream. */
+  public boolean isFree() {
+    return id < 0;
+  }
+
   /** The features, with the class filled in. */
   public Instance labelled() {
     features.setClassValue(label);

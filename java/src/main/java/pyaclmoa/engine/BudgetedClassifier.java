@@ -36,6 +36,9 @@ public abstract class BudgetedClassifier extends AbstractClassifier
   /** Starts again with no model. */
   protected abstract void restart();
 
+  /** Ends the present round of rows, as when the stream ends in the middle of one. */
+  public void endRound() {}
+
   /** Starts a run with this warm-up and seed. */
   public final void begin(int warmup, int seed) {
     warmupOption.setValue(warmup);

@@ -1,6 +1,5 @@
 package pyaclmoa.engine;
 
-import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.BitSet;
 import java.util.List;
@@ -27,12 +26,12 @@ public final class Engine implements Resumable {
 
   /** The probabilities of a row taken by itself. Changes nothing. */
   public double[] predict(Instance instance) {
-    return probabilities(learner.votes(withoutClass(instance)), instance);
+    return probabilities(learner.votes(Row.withoutClass(instance)), instance);
   }
 
   /** The instance as the stream's next row, with its prediction. Changes nothing. */
   public Row forecast(Instance instance) {
-    Instance features = withoutClass(instance);
+    Instance features = Row.withoutClass(instance);
     Learner.Forecast forecast = learner.forecast(rowsSeen, features);
     return new Row(
         rowsSeen, features, probabilities(forecast.votes(), features), forecast.surroundings());
@@ -40,7 +39,7 @@ public final class Engine implements Resumable {
 
   /** Takes the row just forecast, and returns the requests that are now made. */
   public List<Request> observe(Row row) {
-    learner.see(row);
+    learner.see(row, rowsSeen < warmup);
     if (rowsSeen++ < warmup) {
       List<Request> requests = requestsLeft > 0 ? List.of(new Request(row, 1)) : List.of();
       requestsLeft -= requests.size();
@@ -110,14 +109,6 @@ public final class Engine implements Resumable {
     return budget;
   }
 
-  private static Instance withoutClass(Instance instance) {
-    // Dense, because MOA's sparse rows silently ignore a change to a value that they omit.
-    Instance features = new DenseInstance(1, instance.toDoubleArray());
-    features.setDataset(instance.dataset());
-    features.setMissing(features.classIndex());
-    return features;
-  }
-
   private double[] probabilities(double[] votes, Instance row) {
     return Votes.toProbabilities(votes, row.numClasses(), knownClasses);
   }
@@ -129,6 +120,13 @@ public final class Engine implements Resumable {
   private List<Request> charge(List<Request> requests) {
     budget.spend(requests.size());
     requestsLeft -= requests.size();
-    return requests;
+    return requests.isEmpty() ? requests : requests.stream().map(this::withSurroundings).toList();
+  }
+
+  private Request withSurroundings(Request request) {
+    Row row = request.row();
+    double[] surroundings = learner.surroundingsOnRequest(row);
+    return new Request(
+        new Row(row.id(), row.features(), row.probabilities(), surroundings), request.chance());
   }
 }

@@ -7,8 +7,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import moa.classifiers.AbstractClassifier;
 import moa.classifiers.Classifier;
+import moa.core.StringUtils;
 import moa.options.ClassOption;
 
 /** The engine as a MOA active learner, which answers its own requests from the class column. */
@@ -21,11 +21,16 @@ public abstract class EngineClassifier extends BudgetedClassifier {
       new IntOption(
           "labelDelay", 'd', "Rows from a request to its label.", 0, 0, Integer.MAX_VALUE);
 
+  public final IntOption roundSizeOption =
+      new IntOption(
+          "roundSize", 'r', "Labels come back once every so many rows.", 1, 1, Integer.MAX_VALUE);
+
   private record Promise(Answer answer, long due) implements Serializable {}
 
   private final List<Integer> undecidedLabels = new ArrayList<>();
   private final Queue<Promise> promises = new ArrayDeque<>();
   private Engine engine;
+  private long latestId;
   private transient Instance lastInstance;
   private transient Row lastRow;
 
@@ -72,14 +77,18 @@ public abstract class EngineClassifier extends BudgetedClassifier {
     Row row = instance == lastInstance ? lastRow : engine.forecast(instance);
     lastInstance = null;
     undecidedLabels.add((int) instance.classValue());
-    boolean warmup = row.id() < warmupOption.getValue();
-    promise(engine.observe(row), row.id(), warmup);
-    promise(engine.endRound(), row.id(), warmup);
-    if (engine.selector().waiting().isEmpty()) {
-      undecidedLabels.clear();
+    latestId = row.id();
+    promise(engine.observe(row));
+    if (inWarmup() || (latestId + 1 - warmupOption.getValue()) % roundSizeOption.getValue() == 0) {
+      endRound();
     }
+  }
+
+  @Override
+  public final void endRound() {
+    promise(engine.endRound());
     List<Answer> round = new ArrayList<>();
-    while (!promises.isEmpty() && promises.peek().due() <= row.id()) {
+    while (!promises.isEmpty() && promises.peek().due() <= latestId) {
       round.add(promises.remove().answer());
     }
     if (!round.isEmpty()) {
@@ -87,18 +96,22 @@ public abstract class EngineClassifier extends BudgetedClassifier {
     }
   }
 
-  /** Looks up the labels of the requests made at the row {@code now}, and holds them until due. */
-  private void promise(List<Request> requests, long now, boolean warmup) {
-    long firstUndecided = now + 1 - undecidedLabels.size();
-    long due = now + (warmup ? 0 : labelDelayOption.getValue());
+  /** Looks up the labels of the requests just made, and holds them until they are due. */
+  private void promise(List<Request> requests) {
+    long firstUndecided = latestId + 1 - undecidedLabels.size();
+    long due = latestId + (inWarmup() ? 0 : labelDelayOption.getValue());
     for (Request request : requests) {
-      Row row = request.row();
-      report(row.id());
-      int label = undecidedLabels.get((int) (row.id() - firstUndecided));
-      Answer answer =
-          new Answer(row.id(), row.features(), row.surroundings(), request.chance(), warmup, label);
-      promises.add(new Promise(answer, due));
+      report(request.row().id());
+      int label = undecidedLabels.get((int) (request.row().id() - firstUndecided));
+      promises.add(new Promise(new Answer(request, inWarmup(), label), due));
     }
+    if (engine.selector().waiting().isEmpty()) {
+      undecidedLabels.clear();
+    }
+  }
+
+  private boolean inWarmup() {
+    return latestId < warmupOption.getValue();
   }
 
   @Override
@@ -108,6 +121,10 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   @Override
   public final void getModelDescription(StringBuilder out, int indent) {
-    ((AbstractClassifier) engine.learner()).getModelDescription(out, indent);
+    if (engine.learner() instanceof MoaLearner moa) {
+      moa.getModelDescription(out, indent);
+    } else {
+      StringUtils.appendIndented(out, indent, baseLearnerOption.getValueAsCLIString());
+    }
   }
 }

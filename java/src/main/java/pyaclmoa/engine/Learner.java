@@ -30,8 +30,28 @@ public interface Learner extends Resumable {
     return new Forecast(votes(row), ALONE);
   }
 
-  /** Hears that the row just forecast has arrived. */
-  default void see(Row row) {}
+  /**
+   * Hears that the row just forecast has arrived. What it made of a row of the warm-up depends on
+   * how soon the labels came, and must leave no trace.
+   */
+  default void see(Row row, boolean warmup) {}
+
+  /**
+   * The surroundings to keep for a row that is asked for after the warm-up. It may add what would
+   * cost too much to note of every row. Changes nothing.
+   */
+  default double[] surroundingsOnRequest(Row row) {
+    return row.surroundings();
+  }
+
+  /** Forecasts and sees a row, outside an engine. The row has the votes as its probabilities. */
+  default Row meet(long id, Instance instance, boolean warmup) {
+    Instance features = Row.withoutClass(instance);
+    Forecast forecast = forecast(id, features);
+    Row row = new Row(id, features, forecast.votes(), forecast.surroundings());
+    see(row, warmup);
+    return row;
+  }
 
   /** Learns labels that came back together. */
   void learn(List<Answer> round);

@@ -18,6 +18,11 @@ import moa.options.ClassOption;
 public final class MoaLearner extends AbstractClassifier implements Learner {
   private static final long serialVersionUID = 1L;
 
+  /** A MOA classifier around a {@link Learner}, which can take rounds and see rows. */
+  public interface Wrapper {
+    Learner learner();
+  }
+
   private final Classifier classifier;
   private boolean hasHeader;
   private long drifts;
@@ -53,9 +58,9 @@ public final class MoaLearner extends AbstractClassifier implements Learner {
     classifier.prepareForUse();
   }
 
-  /** The classifier itself if it is a {@link Learner}, and so can take rounds and see rows. */
+  /** The learner inside the classifier, if it is a {@link Wrapper}. */
   public Learner forEngine() {
-    return classifier instanceof Learner own ? own : this;
+    return classifier instanceof Wrapper own ? own.learner() : this;
   }
 
   @Override
@@ -72,7 +77,7 @@ public final class MoaLearner extends AbstractClassifier implements Learner {
 
   @Override
   public long drifts() {
-    return classifier instanceof Learner own ? own.drifts() : drifts;
+    return classifier instanceof Wrapper own ? own.learner().drifts() : drifts;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package pyaclmoa.engine;
 
+import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
 
@@ -12,4 +13,13 @@ import java.io.Serializable;
  * @param surroundings the learner's notes on the rows before it
  */
 public record Row(long id, Instance features, double[] probabilities, double[] surroundings)
-    implements Serializable {}
+    implements Serializable {
+  /** A copy of the instance with its class missing. */
+  public static Instance withoutClass(Instance instance) {
+    // Dense, because MOA's sparse rows silently ignore a change to a value that they omit.
+    Instance features = new DenseInstance(1, instance.toDoubleArray());
+    features.setDataset(instance.dataset());
+    features.setMissing(features.classIndex());
+    return features;
+  }
+}

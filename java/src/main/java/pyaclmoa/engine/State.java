@@ -45,12 +45,6 @@ public final class State {
 
   /** The arrays end to end. */
   public double[] numbers() {
-    double[] all = new double[arrays.values().stream().mapToInt(array -> array.length).sum()];
-    int start = 0;
-    for (double[] array : arrays.values()) {
-      System.arraycopy(array, 0, all, start, array.length);
-      start += array.length;
-    }
-    return all;
+    return Vectors.join(arrays.values().toArray(double[][]::new));
   }
 }

@@ -2,18 +2,14 @@ package pyaclmoa.evaluation;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
-import moa.classifiers.Classifier;
 import moa.classifiers.active.ALClassifier;
-import moa.classifiers.active.ALRandom;
-import moa.classifiers.active.ALUncertainty;
 import moa.core.InstanceExample;
 import moa.evaluation.ALClassificationPerformanceEvaluator;
 import pyaclmoa.engine.BudgetedClassifier;
 import pyaclmoa.engine.Decision;
-import pyaclmoa.engine.Learner;
-import pyaclmoa.engine.MoaLearner;
 import pyaclmoa.engine.Seeds;
 
 /**
@@ -27,9 +23,10 @@ public final class Evaluation {
   private final ALClassifier learner;
   private final ALClassificationPerformanceEvaluator evaluator;
   private final int warmup;
-  private final Classifier warmupPupil;
-  private final LongSupplier drifts;
+  private final Consumer<Instance> warmupLesson;
+  private final Optional<Pupil> pupil;
   private LongConsumer requestListener = row -> {};
+  private InstanceExample lastScored;
   private long rowsLabelled;
   private long rowsSkipped;
 
@@ -55,20 +52,8 @@ public final class Evaluation {
       learner.resetLearning();
     }
 
-    // MOA's strategies pass neither a seed nor a warm-up to their learner, so we do.
-    if (learner instanceof ALUncertainty uncertainty) {
-      uncertainty.numInstancesInitOption.setValue(0);
-      warmupPupil = uncertainty.classifier = MoaLearner.like(uncertainty.classifier, seed);
-    } else if (learner instanceof ALRandom random) {
-      warmupPupil = random.classifier = MoaLearner.like(random.classifier, seed);
-    } else {
-      warmupPupil = learner;
-    }
-    if (warmupPupil instanceof BudgetedClassifier ours) {
-      drifts = ours::drifts;
-    } else {
-      drifts = warmupPupil instanceof Learner inner ? inner::drifts : () -> 0;
-    }
+    pupil = Pupil.placedIn(learner, seed);
+    warmupLesson = (pupil.isPresent() ? pupil.get() : learner)::trainOnInstance;
     learner.setModelContext(header);
   }
 
@@ -83,26 +68,36 @@ public final class Evaluation {
       rowsSkipped++;
       return NOT_SCORED;
     }
-    if (rowsLabelled++ < warmup) {
-      warmupPupil.trainOnInstance(row);
+    boolean inWarmup = rowsLabelled++ < warmup;
+    pupil.ifPresent(own -> own.meet(row, inWarmup));
+    if (inWarmup) {
+      warmupLesson.accept(row);
       learner.getLastLabelAcqReport();
       return NOT_SCORED;
     }
-    InstanceExample example = new InstanceExample(row);
+    lastScored = new InstanceExample(row);
     double[] votes = learner.getVotesForInstance(row);
-    evaluator.addResult(example, votes);
+    evaluator.addResult(lastScored, votes);
     int prediction = Decision.of(votes);
     learner.trainOnInstance(row);
     int requests = learner.getLastLabelAcqReport();
-    evaluator.doLabelAcqReport(example, requests);
+    evaluator.doLabelAcqReport(lastScored, requests);
     if (requests > 0 && !(learner instanceof BudgetedClassifier)) {
       requestListener.accept(rowsScored() - 1);
     }
     return prediction;
   }
 
-  /** Refuses a run that has ended with nothing to score. */
-  public void requireScoredRows() {
+  /** Ends the run and its last round. Refuses a run that had nothing to score. */
+  public void finish() {
+    requireScoredRows();
+    if (learner instanceof BudgetedClassifier ours) {
+      ours.endRound();
+      evaluator.doLabelAcqReport(lastScored, ours.getLastLabelAcqReport());
+    }
+  }
+
+  private void requireScoredRows() {
     if (rowsLabelled == 0) {
       throw new IllegalArgumentException(
           rowsSkipped == 0
@@ -130,6 +125,8 @@ public final class Evaluation {
   }
 
   public long drifts() {
-    return drifts.getAsLong();
+    return learner instanceof BudgetedClassifier ours
+        ? ours.drifts()
+        : pupil.map(Pupil::drifts).orElse(0L);
   }
 }

@@ -49,11 +49,14 @@ final class Bayes implements Member {
   }
 
   @Override
-  public double[] learn(double[] features, int label, int classes, SplittableRandom random) {
-    double[] before = new double[classes];
-    vote(features, before, 1);
+  public void learn(double[] features, int label, SplittableRandom random) {
+    rehearse(features, label);
+  }
+
+  @Override
+  public void rehearse(double[] features, int label) {
     categories.learn(features);
-    counts = categories.fit(counts, classes);
+    counts = categories.fit(counts, Math.max(counts.length, label + 1));
     unit /= FADE;
     counts[label][ANY] += unit;
     for (int category : categories.of(features)) {
@@ -67,6 +70,5 @@ final class Bayes implements Member {
       }
       unit = 1;
     }
-    return before;
   }
 }

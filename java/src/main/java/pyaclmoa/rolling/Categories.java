@@ -54,8 +54,9 @@ final class Categories implements Serializable {
   /** The table with a row for each class, and room in each for every index. */
   double[][] fit(double[][] table, int classes) {
     if (classes > table.length) {
+      int known = table.length;
       table = Arrays.copyOf(table, classes);
-      table[classes - 1] = new double[end];
+      Arrays.fill(table, known, classes, new double[0]);
     }
     for (int c = 0; c < classes; c++) {
       table[c] = table[c].length < end ? Arrays.copyOf(table[c], 2 * end) : table[c];

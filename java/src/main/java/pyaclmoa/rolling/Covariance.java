@@ -2,6 +2,7 @@ package pyaclmoa.rolling;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import pyaclmoa.engine.Vectors;
 
 /**
  * The Kalman filter's covariance of a linear model's weights, shared by all classes. It is full
@@ -9,7 +10,7 @@ import java.util.Arrays;
  */
 final class Covariance implements Serializable {
   private static final int BLOCK = 160;
-  private static final double NUMBER_PRIOR = 4;
+  private static final double NUMBER_PRIOR = 2;
   private static final double CATEGORY_PRIOR = 0.1;
 
   private final double drift;
@@ -36,11 +37,12 @@ final class Covariance implements Serializable {
     labels++;
     int numbers = covariances.length;
     double[] gains = new double[numbers + categories.length];
-    double[][] blocks = new double[(numbers + BLOCK - 1) / BLOCK][BLOCK];
+    double[][] blocks = new double[(numbers + BLOCK - 1) / BLOCK][];
+    Arrays.setAll(blocks, block -> new double[covariances[block * BLOCK].length]);
     for (int i = 0; i < numbers; i++) {
       double[] covariance = covariances[i];
       covariance[i % BLOCK] = Math.min(NUMBER_PRIOR, covariance[i % BLOCK] + drift);
-      addScaled(blocks[i / BLOCK], values[i], covariance, covariance.length);
+      Vectors.addScaled(blocks[i / BLOCK], values[i], covariance);
     }
     double scoreVariance = 0;
     for (int i = 0; i < gains.length; i++) {
@@ -51,7 +53,7 @@ final class Covariance implements Serializable {
     for (int i = 0; i < gains.length; i++) {
       gains[i] *= damping;
       if (i < numbers) {
-        addScaled(covariances[i], -curvature * gains[i], blocks[i / BLOCK], covariances[i].length);
+        Vectors.addScaled(covariances[i], -curvature * gains[i], blocks[i / BLOCK]);
       } else {
         variances[categories[i - numbers]] *= 1 - curvature * gains[i];
       }
@@ -71,11 +73,5 @@ final class Covariance implements Serializable {
         Math.min(CATEGORY_PRIOR, variances[category] + drift * (labels - lastSeen[category]));
     lastSeen[category] = labels;
     return variances[category];
-  }
-
-  private static void addScaled(double[] sum, double factor, double[] values, int length) {
-    for (int i = 0; i < length; i++) {
-      sum[i] += factor * values[i];
-    }
   }
 }

@@ -1,84 +1,249 @@
 package pyaclmoa.rolling;
 
-import java.io.Serializable;
+import com.yahoo.labs.samoa.instances.Instance;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.SplittableRandom;
+import pyaclmoa.engine.Answer;
+import pyaclmoa.engine.Learner;
+import pyaclmoa.engine.Row;
 import pyaclmoa.engine.Seeds;
+import pyaclmoa.engine.State;
+import pyaclmoa.rolling.Design.Part;
 
 /**
- * A learner for scarce labels: forests with memories from short to long, blended with linear models
- * and Naive Bayes. It numbers classes in the order that they are taught and never orders
- * categories, so their codes, and spare ones in a header, change nothing.
+ * A learner for scarce labels, in two layers. Below, a {@link View} votes on each row by itself.
+ * Above, {@link Order} weighs those votes with what the earlier rows suggest.
+ *
+ * <p>A round of labels first judges the members, on the {@link Notes} of what they said when the
+ * rows were asked for. Then it is learnt, and then trees are regrown.
  */
-public final class Ensemble implements Serializable {
-  private static final double FOREST_RATE = 1;
-  private static final double FOREST_FADE = 0.98;
-  private static final double FAMILY_RATE = 0.6;
-  private static final double FAMILY_FADE = 0.998;
-  private static final double[] LINEAR_DRIFTS = {3e-5, 3e-3};
-  private static final double LARGEST_VALUE = 1e150;
+public final class Ensemble implements Learner {
+  /**
+   * Labels that come together repeat each other, so each counts for less. It was tuned on the
+   * benchmark streams.
+   */
+  private static final double PACE_TOGETHER = 0.5;
 
-  /** The ensemble's parts: one forest for each span, and which of the others to have. */
-  public record Design(
-      double[] spans, int trees, boolean leavesLearn, boolean linear, boolean bayes) {}
+  /** Short memories must be regrown now and then, or their trees would swell. */
+  private static final int LARGEST_ROUND = 1000;
 
+  /** A history takes many rounds, as there may be nothing else to judge the members on. */
+  private static final int HISTORY_ROUND = 250;
+
+  private final Design design;
   private final int seed;
-  private final Memory memory;
-  private final Blend blend;
+  private final Classes classes = new Classes();
+  private final History history = new History();
+  private final Surplus surplus = new Surplus();
+  private final Calibration calibration = new Calibration(new double[0], 0);
   private final DriftAlarm alarm = new DriftAlarm();
-  private final List<Integer> classes = new ArrayList<>();
+  private final Neighbours neighbours = new Neighbours();
+  private final Chain chain = new Chain();
+  private final Effort effort;
   private long labels;
+  private int lastCode;
+  private boolean anyAsked;
 
-  public Ensemble(boolean[] nominal, Design design, int seed) {
+  // Made on the first row, which shows the columns.
+  private View view;
+  private Order order;
+
+  // The row last forecast, kept to spare its work when it is seen.
+  private transient Instance lastRow;
+  private transient Order.Reading lastReading;
+
+  public Ensemble(Design design, int seed) {
+    this.design = design;
     this.seed = seed;
-    double longest = Arrays.stream(design.spans).max().orElseThrow();
-    memory = new Memory(nominal, (int) (Forest.SPANS_KEPT * longest));
-    List<Forest> forests = new ArrayList<>();
-    for (double span : design.spans) {
-      forests.add(new Forest(memory, span, design.trees, design.leavesLearn));
-    }
-    List<Member> families = new ArrayList<>(List.of(new Blend(forests, FOREST_RATE, FOREST_FADE)));
-    for (int i = 0; design.linear && i < LINEAR_DRIFTS.length; i++) {
-      families.add(new Softmax(nominal, LINEAR_DRIFTS[i]));
-    }
-    if (design.bayes && IntStream.range(0, nominal.length).anyMatch(i -> nominal[i])) {
-      families.add(new Bayes(nominal));
-    }
-    blend = new Blend(families, FAMILY_RATE, FAMILY_FADE);
+    effort = new Effort(design.has(Part.EXTRA_REGROWTH));
   }
 
-  /** Writes each taught class's vote. The features, NaN where missing, are overwritten. */
-  public void vote(double[] features, double[] votes) {
-    double[] taught = new double[classes.size()];
-    blend.vote(tidy(features), taught, 1);
-    for (int c = 0; c < taught.length; c++) {
-      votes[classes.get(c)] = taught[c];
+  @Override
+  public double[] votes(Instance row) {
+    if (labels == 0) {
+      return new double[0];
     }
+    double[] votes = view.vote(featuresOf(row), classes.size());
+    return classes.byCode(calibration.probabilities(cluesFrom(votes)));
   }
 
-  /** Learns a label, and returns whether it revealed a drift. */
-  public boolean learn(double[] features, int classCode) {
-    if (!classes.contains(classCode)) {
-      classes.add(classCode);
+  @Override
+  public Forecast forecast(long id, Instance row) {
+    if (!design.usesOrder()) {
+      return new Forecast(votes(row), ALONE);
     }
-    int label = classes.indexOf(classCode);
-    memory.add(tidy(features), label);
-    // Steps count down, to keep clear of the strategy's, which count up from the same seed.
-    double[] before = blend.learn(features, label, classes.size(), Seeds.forStep(seed, - ++labels));
-    return alarm.hear(before, label);
+    double[] features = featuresOf(row);
+    double[] votes = labels == 0 ? new double[0] : view.vote(features, classes.size());
+    lastRow = row;
+    lastReading = order.read(id, features, votes, surplus.clue(), labels);
+    return lastReading.forecast();
   }
 
-  /** Keeps differences and their squares finite, and -0.0 from comparing below 0. */
-  private static double[] tidy(double[] features) {
-    for (int i = 0; i < features.length; i++) {
-      double value = features[i] + 0.0;
-      if (!(Math.abs(value) < LARGEST_VALUE)) {
-        value = Double.isNaN(value) ? Memory.MISSING : Math.copySign(LARGEST_VALUE, value);
+  @Override
+  public void see(Row row, boolean warmup) {
+    if (design.usesOrder()) {
+      if (row.features() != lastRow) {
+        forecast(row.id(), row.features());
       }
-      features[i] = value;
+      order.see(lastReading, warmup);
+      lastRow = null;
     }
-    return features;
+  }
+
+  @Override
+  public double[] surroundingsOnRequest(Row row) {
+    if (labels == 0) {
+      return row.surroundings();
+    }
+    return polled(featuresOf(row.features()), Notes.of(row.surroundings())).surroundings();
+  }
+
+  @Override
+  public void learn(List<Answer> answers) {
+    lastRow = null;
+    List<Answer> asked = new ArrayList<>();
+    List<Answer> free = new ArrayList<>();
+    for (Answer answer : answers) {
+      if (answer.warmup() && !answer.isFree()) {
+        // One by one, so that it is no matter how the warm-up was cut into calls.
+        learnRound(List.of(answer));
+      } else {
+        (answer.isFree() ? free : asked).add(answer);
+      }
+    }
+    if (!free.isEmpty()) {
+      learnHistory(free);
+    }
+    learnInRounds(asked, LARGEST_ROUND);
+    answers.forEach(history::count);
+  }
+
+  @Override
+  public long drifts() {
+    return alarm.drifts();
+  }
+
+  @Override
+  public void save(State state) {
+    neighbours.save(state);
+    chain.save(state);
+  }
+
+  @Override
+  public void restore(State state) {
+    lastRow = null;
+    neighbours.restore(state);
+    chain.restore(state);
+  }
+
+  private void learnHistory(List<Answer> free) {
+    SplittableRandom random = nextRandom();
+    List<Answer> shuffled = History.shuffled(free, random);
+    if (history.isOneSided(free)) {
+      for (Answer answer : shuffled) {
+        double[] features = featuresOf(answer.features());
+        int label = classes.learn(answer.label());
+        view.bury(features, label, random);
+        surplus.count(label, true);
+      }
+      labels += free.size();
+      view.revise(Effort.forBuried(free.size()), random);
+    } else {
+      learnInRounds(shuffled, HISTORY_ROUND);
+      view.revise(Effort.afterHistory(free.size(), labels), random);
+    }
+  }
+
+  private void learnInRounds(List<Answer> answers, int size) {
+    for (int start = 0; start < answers.size(); start += size) {
+      learnRound(answers.subList(start, Math.min(answers.size(), start + size)));
+    }
+  }
+
+  private void learnRound(List<Answer> answers) {
+    Answer first = answers.get(0);
+    List<Lesson> round = new ArrayList<>(answers.size());
+    for (Answer answer : answers) {
+      round.add(new Lesson(answer, featuresOf(answer.features()), Notes.of(answer.surroundings())));
+    }
+    if (labels > 0 && isFairTest(first)) {
+      judge(round);
+    }
+    anyAsked |= !first.isFree();
+    lastCode = first.label();
+    SplittableRandom random = nextRandom().split();
+    for (Lesson lesson : round) {
+      int label = classes.learn(lesson.answer().label());
+      view.learn(lesson.features(), label, random);
+      surplus.count(label, first.isFree());
+    }
+    labels += round.size();
+    double work = effort.forRound(first, round.size(), labels);
+    view.revise(work, random);
+    order.learn(round, work, random);
+  }
+
+  /**
+   * Labels given freely are no sample of the stream, so they judge only for want of others. A label
+   * of the warm-up that repeats the last would flatter the short memories.
+   */
+  private boolean isFairTest(Answer answer) {
+    return answer.isFree() ? !anyAsked : !answer.warmup() || answer.label() != lastCode;
+  }
+
+  private void judge(List<Lesson> round) {
+    round.replaceAll(this::withBallots);
+    boolean alone = round.size() == 1 && !round.get(0).answer().warmup();
+    double pace = alone ? 1 : PACE_TOGETHER;
+    for (Lesson lesson : round) {
+      Answer answer = lesson.answer();
+      Verdict verdict = Verdict.of(lesson.notes().plainVerdict(), Calibration.PLAIN_KINDS);
+      view.judge(lesson.notes().plainBallots(), verdict, answer.label(), pace);
+      order.judge(lesson, verdict, pace);
+      // The warm-up's rows are neighbours, and far easier to predict than later ones.
+      if (!answer.warmup()) {
+        alarm.hear(calibration.probabilities(verdict), verdict.candidateFor(answer.label()));
+        calibration.learn(verdict, answer, pace);
+      }
+    }
+  }
+
+  /** The members are polled now if they were not when the row was asked for. */
+  private Lesson withBallots(Lesson lesson) {
+    return lesson.notes().plainVerdict().length > 0
+        ? lesson
+        : new Lesson(lesson.answer(), lesson.features(), polled(lesson.features(), lesson.notes()));
+  }
+
+  /** The notes, with what the members now say of the row. */
+  private Notes polled(double[] features, Notes notes) {
+    List<double[]> ballots = new ArrayList<>();
+    double[] votes = view.poll(features, classes.size(), ballots);
+    Verdict verdict = calibration.opinion(cluesFrom(votes), classes).verdict();
+    return new Notes(
+        notes.neighbours(),
+        notes.verdict(),
+        verdict.numbers(),
+        verdict.onCandidates(ballots, classes),
+        order.poll(features, notes.neighbours(), verdict));
+  }
+
+  private double[][] cluesFrom(double[] votes) {
+    return new double[][] {Calibration.logs(votes), surplus.clue()};
+  }
+
+  /** Steps count down, to keep clear of the strategy's, which count up from the same seed. */
+  private SplittableRandom nextRandom() {
+    return Seeds.forStep(seed, -1 - labels);
+  }
+
+  private double[] featuresOf(Instance row) {
+    if (view == null) {
+      boolean[] nominal = Features.nominal(row);
+      view = View.plain(nominal, design);
+      order = new Order(nominal, design, classes, neighbours, chain);
+    }
+    return Features.of(row);
   }
 }

@@ -4,77 +4,91 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * Trees that remember about {@code span} labels. Each learns every label, and is regrown in turn.
+ * Trees that remember about {@code span} labels. Each learns every label, and in turn makes way for
+ * a new one. The smaller a forest's share of the vote, the fewer trees it keeps and regrows.
  */
 final class Forest implements Member {
-  /** Rows older than this many spans are never drawn. */
-  static final int SPANS_KEPT = 4;
+  /** The rows of regrowth that one label buys a forest with all its trees. */
+  private static final double ROWS_PER_LABEL = 16;
 
-  /** The rows of regrowth that one label pays for, so that large trees are regrown less often. */
-  private static final int ROWS_PER_LABEL = 8;
+  /** What growing a tree costs apart from its rows, in rows. */
+  private static final int OVERHEAD = 8;
 
-  private static final int QUARTET = 4;
+  private static final int FEWEST_TREES = 4;
 
   private final Memory memory;
   private final double span;
   private final boolean leavesLearn;
-  private final Tree[] trees;
-  private final int[] nodes;
-  private int oldest;
-  private int credit;
 
-  Forest(Memory memory, double span, int size, boolean leavesLearn) {
+  /** Newest first. Those from {@code size} on are spare. */
+  private final Tree[] trees;
+
+  private final int[] nodes;
+  private int size;
+  private int wanted;
+  private double credit;
+
+  Forest(Memory memory, double span, int mostTrees, boolean leavesLearn) {
     this.memory = memory;
     this.leavesLearn = leavesLearn;
     this.span = span;
-    trees = new Tree[(size + QUARTET - 1) / QUARTET * QUARTET];
+    trees = new Tree[mostTrees];
     Arrays.setAll(trees, tree -> new Tree());
-    nodes = new int[trees.length];
+    nodes = new int[mostTrees];
+    wanted = mostTrees;
   }
 
   @Override
   public void vote(double[] features, double[] votes, double weight) {
-    for (int first = 0; first < trees.length; first += QUARTET) {
-      findLeaves(features, first);
-    }
-    for (int tree = 0; tree < trees.length; tree++) {
-      trees[tree].leaf(nodes[tree]).vote(votes, weight / trees.length);
+    int asked = Math.min(size, wanted);
+    findLeaves(features, asked);
+    for (int tree = 0; tree < asked; tree++) {
+      trees[tree].leaf(nodes[tree]).vote(votes, weight / asked);
     }
   }
 
   @Override
-  public double[] learn(double[] features, int label, int classes, SplittableRandom random) {
-    if (memory.size() == 1) {
-      for (Tree tree : trees) {
-        tree.setLeaf(0, new Tree.Leaf(memory.rowAged(0), label));
+  public void learn(double[] features, int label, SplittableRandom random) {
+    if (leavesLearn) {
+      findLeaves(features, size);
+      for (int tree = 0; tree < size; tree++) {
+        trees[tree].learn(nodes[tree], memory, random);
       }
     }
-    double[] before = new double[classes];
-    vote(features, before, 1);
-    for (int tree = 0; leavesLearn && tree < trees.length; tree++) {
-      trees[tree].learn(nodes[tree], memory, random);
-    }
-    credit += ROWS_PER_LABEL;
-    if (credit > 0) {
-      credit -= ROWS_PER_LABEL + new Grower(memory, span, random).grow(trees[oldest]);
-      oldest = (oldest + 1) % trees.length;
-    }
-    return before;
   }
 
-  /** Descends four trees in step, so that their waits for memory overlap. */
-  private void findLeaves(double[] features, int first) {
-    int a = 0, b = 0, c = 0, d = 0;
-    for (int progress = -1; progress < a + b + c + d; ) { // A child comes after its parent.
-      progress = a + b + c + d;
-      a = trees[first].step(a, features);
-      b = trees[first + 1].step(b, features);
-      c = trees[first + 2].step(c, features);
-      d = trees[first + 3].step(d, features);
+  @Override
+  public void hearShare(double share) {
+    int earned = (int) Math.ceil(Math.sqrt(share) * trees.length);
+    wanted = Math.min(trees.length, Math.max(FEWEST_TREES, earned));
+  }
+
+  /** A tree is grown on credit, so that large trees are regrown less often. */
+  @Override
+  public void revise(double effort, SplittableRandom random) {
+    credit += ROWS_PER_LABEL * effort * wanted / trees.length;
+    for (int grown = 0; credit > 0 && grown < wanted; grown++) {
+      size += Integer.signum(wanted - size);
+      Tree tree = trees[size - 1];
+      System.arraycopy(trees, 0, trees, 1, size - 1);
+      trees[0] = tree;
+      int[] rows = memory.sample(span, random);
+      new Grower(memory, rows, random).grow(tree);
+      credit -= OVERHEAD + rows.length;
     }
-    nodes[first] = a;
-    nodes[first + 1] = b;
-    nodes[first + 2] = c;
-    nodes[first + 3] = d;
+    credit = Math.min(credit, 0);
+  }
+
+  /** Descends the first trees in step, so that their waits for memory overlap. */
+  private void findLeaves(double[] features, int count) {
+    Arrays.fill(nodes, 0, count, 0);
+    for (int moved = 1; moved != 0; ) {
+      moved = 0;
+      for (int tree = 0; tree < count; tree++) {
+        int next = trees[tree].step(nodes[tree], features);
+        moved |= next ^ nodes[tree];
+        nodes[tree] = next;
+      }
+    }
   }
 }

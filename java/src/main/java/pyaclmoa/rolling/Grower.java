@@ -1,6 +1,5 @@
 package pyaclmoa.rolling;
 
-import java.util.Arrays;
 import java.util.SplittableRandom;
 import pyaclmoa.rolling.Tree.Leaf;
 
@@ -9,7 +8,11 @@ import pyaclmoa.rolling.Tree.Leaf;
  * scoring a split is a plain sum over each class's run.
  */
 final class Grower {
-  private static final int MOST_CANDIDATES = 32;
+  private static final int MOST_CANDIDATES = 28;
+
+  /** A larger node scores its splits on a sample of its rows. */
+  private static final int ROWS_SCORED = 100;
+
   private static final int DEEPEST = 200;
 
   private final Memory memory;
@@ -20,32 +23,20 @@ final class Grower {
   private final int[] runStarts;
   private int runs;
 
-  /** Samples the memory: a row's chance is 2 exp(-age / span), so that the latest are all taken. */
-  Grower(Memory memory, double span, SplittableRandom random) {
+  /** Takes rows of the memory, sorted by class. */
+  Grower(Memory memory, int[] rows, SplittableRandom random) {
     this.memory = memory;
+    this.rows = rows;
     this.random = random;
     candidates = Math.min(MOST_CANDIDATES, 2 + (int) (3 * Math.sqrt(memory.width())));
-    long[] byClass = new long[(int) Math.min(memory.size(), Math.ceil(Forest.SPANS_KEPT * span))];
-    int count = 0;
-    double chance = 2;
-    double decay = Math.exp(-1 / span);
-    for (int age = 0; age < byClass.length; age++, chance *= decay) {
-      if (random.nextDouble() < chance) {
-        byClass[count++] = (long) memory.label(memory.rowAged(age)) << 32 | age;
-      }
-    }
-    Arrays.sort(byClass, 0, count);
-    rows = new int[count];
-    Arrays.setAll(rows, i -> memory.rowAged((int) byClass[i]));
-    spare = new int[count];
-    runStarts = new int[count + 1];
+    spare = new int[rows.length];
+    runStarts = new int[memory.classes() + 1];
   }
 
-  /** Regrows the tree, and returns the number of rows that it took. */
-  int grow(Tree tree) {
+  /** Replaces all the tree's nodes. */
+  void grow(Tree tree) {
     tree.clear();
     grow(tree, 0, 0, rows.length, 0);
-    return rows.length;
   }
 
   private void grow(Tree tree, int node, int from, int to, int depth) {
@@ -82,7 +73,7 @@ final class Grower {
     Split best = Split.NONE;
     double bestPurity = 0;
     int size = to - from;
-    for (int tries = Math.min(candidates, size * (size - 1) / 2); tries > 0; tries--) {
+    for (int tries = Math.min(candidates, 2 * size - 3); tries > 0; tries--) {
       int first = from + Split.below(size, random);
       int run = 0;
       while (runStarts[run + 1] <= first) {
@@ -91,34 +82,39 @@ final class Grower {
       int second = from + Split.below(size - runLength(run), random);
       second += second < runStarts[run] ? 0 : runLength(run);
       Split split = Split.between(memory, rows[first], rows[second], random);
-      double purity = split == Split.NONE ? 0 : purity(split, size);
+      double purity = split == Split.NONE ? 0 : purity(split, 1 + size / ROWS_SCORED);
       if (purity > bestPurity) {
         best = split;
         bestPurity = purity;
       }
-      if (purity == size) {
+      if (purity == 1) {
         break;
       }
     }
     return best;
   }
 
-  /** The node's size less its Gini impurity after the split. */
-  private double purity(Split split, int size) {
+  /** One less the Gini impurity after the split, over every {@code stride}th row of each class. */
+  private double purity(Split split, int stride) {
     double[] cells = memory.cells();
-    long outside = 0;
+    int size = 0;
+    int outside = 0;
     long squaresInside = 0;
     long squaresOutside = 0;
     for (int run = 0; run < runs; run++) {
+      int scored = 0;
       int count = 0;
-      for (int i = runStarts[run], end = runStarts[run + 1]; i < end; i++) {
+      for (int i = runStarts[run], end = runStarts[run + 1]; i < end; i += stride, scored++) {
         count += split.side(cells[rows[i] + split.column()]);
       }
+      size += scored;
       outside += count;
       squaresOutside += (long) count * count;
-      squaresInside += (long) (runLength(run) - count) * (runLength(run) - count);
+      squaresInside += (long) (scored - count) * (scored - count);
     }
-    return (double) squaresOutside / outside + (double) squaresInside / (size - outside);
+    return ((double) squaresOutside / Math.max(1, outside)
+            + (double) squaresInside / Math.max(1, size - outside))
+        / size;
   }
 
   /** Moves the rows inside the split to the front, keeping order; returns where the rest start. */

@@ -1,6 +1,7 @@
 package pyaclmoa.rolling;
 
 import java.util.SplittableRandom;
+import pyaclmoa.engine.Vectors;
 
 /**
  * Softmax regression whose weights drift, tracked by an extended Kalman filter. Knowing each
@@ -14,14 +15,14 @@ final class Softmax implements Member {
   private final Covariance covariance;
   private double[][] weights = {};
 
-  Softmax(boolean[] nominal, double drift) {
-    standardiser = new Standardiser(nominal);
+  Softmax(boolean[] nominal, Standardiser standardiser, double drift) {
+    this.standardiser = standardiser;
     categories = new Categories(nominal, standardiser.size());
     covariance = new Covariance(standardiser.size(), drift);
   }
 
-  /** Turns scores into probabilities, in place. */
-  static void normalise(double[] scores) {
+  /** Turns scores into probabilities, in place. Returns the log of their exponentials' sum. */
+  static double normalise(double[] scores) {
     double top = scores[0];
     for (double score : scores) {
       top = score > top ? score : top;
@@ -34,19 +35,23 @@ final class Softmax implements Member {
     for (int i = 0; i < scores.length; i++) {
       scores[i] /= sum;
     }
+    return top + Math.log(sum);
   }
 
   @Override
   public void vote(double[] features, double[] votes, double weight) {
-    double[] probabilities = probabilities(standardiser.of(features), categories.of(features));
-    for (int c = 0; c < probabilities.length; c++) {
-      votes[c] += weight * probabilities[c];
-    }
+    Vectors.addScaled(
+        votes, weight, probabilities(standardiser.of(features), categories.of(features)));
   }
 
   @Override
-  public double[] learn(double[] features, int label, int classes, SplittableRandom random) {
-    standardiser.learn(features);
+  public void learn(double[] features, int label, SplittableRandom random) {
+    rehearse(features, label);
+  }
+
+  @Override
+  public void rehearse(double[] features, int label) {
+    int classes = Math.max(weights.length, label + 1);
     categories.learn(features);
     weights = categories.fit(weights, classes);
     double[] numbers = standardiser.of(features);
@@ -66,16 +71,12 @@ final class Softmax implements Member {
         weights[c][present[i]] += error * gains[numbers.length + i];
       }
     }
-    return probabilities;
   }
 
   private double[] probabilities(double[] numbers, int[] present) {
     double[] scores = new double[weights.length];
     for (int c = 0; c < scores.length; c++) {
-      double score = 0;
-      for (int i = 0; i < numbers.length; i++) {
-        score += weights[c][i] * numbers[i];
-      }
+      double score = Vectors.dot(numbers, weights[c]);
       for (int category : present) {
         score += weights[c][category];
       }

@@ -3,12 +3,13 @@ package pyaclmoa.strategy;
 import pyaclmoa.engine.Utility;
 
 /**
- * A label is worth most when the two likeliest classes are close. The power and the floor were
- * tuned on the benchmark streams; the floor keeps every row within reach.
+ * A label is worth most when the two likeliest classes are close. The linear term still ranks the
+ * rows where nearly all are sure. The constants were tuned on the benchmark streams.
  */
 public final class Doubt implements Utility {
   private static final int POWER = 8;
-  private static final double LEAST_WORTH = 0.01;
+  private static final double SLOPE = 0.01;
+  private static final double LEAST_WORTH = 1e-6;
 
   @Override
   public double worth(double[] probabilities) {
@@ -18,6 +19,7 @@ public final class Doubt implements Utility {
       second = Math.max(second, Math.min(first, probability));
       first = Math.max(first, probability);
     }
-    return Math.pow(1 - (first - second), POWER) + LEAST_WORTH;
+    double doubt = 1 - (first - second);
+    return Math.pow(doubt, POWER) + SLOPE * doubt + LEAST_WORTH;
   }
 }

@@ -1,5 +1,6 @@
 package pyaclmoa.strategy;
 
+import java.util.ArrayList;
 import java.util.List;
 import pyaclmoa.engine.Request;
 import pyaclmoa.engine.Row;
@@ -9,20 +10,29 @@ import pyaclmoa.engine.State;
 import pyaclmoa.engine.Utility;
 
 /**
- * Decides on each row as it arrives: the chance of asking grows with the row's worth, relative to
- * recent rows, and with the labels saved up. It is a chance and not a threshold because a threshold
- * can lock onto a stream's cycle, and never sees a drift among confident rows.
+ * Decides on the rows of each round, be it one row or thousands. What it spends on them grows with
+ * their worth, relative to recent rows, and with the labels saved up; a {@link Pool} says which
+ * rows get it. It draws by chance and not by a threshold, because a threshold can lock onto a
+ * stream's cycle, and never sees a drift among confident rows.
  */
 public final class PacedChoice implements Selector {
   private static final double USUAL_SAVINGS = 4;
-  private static final double MOST_SAVINGS = 10;
+  private static final double MOST_SAVINGS = 9;
   private static final double LABELS_REMEMBERED = 20;
+
+  /**
+   * The share of the labels that is spent evenly, whatever the rows are worth. It was tuned on the
+   * benchmark streams, and keeps every row within reach.
+   */
+  static final double EVEN_SHARE = 0.08;
+
   private static final String ROWS = "paced.rows";
   private static final String MEAN_WORTH = "paced.meanWorth";
 
   private final Utility utility;
   private final double budget;
   private final int seed;
+  private final List<Row> rows = new ArrayList<>();
   private double rowsRemembered;
   private double meanWorth;
 
@@ -34,16 +44,48 @@ public final class PacedChoice implements Selector {
 
   @Override
   public List<Request> offer(Row row, long available) {
-    double worth = utility.worth(row.probabilities());
-    rowsRemembered = Math.min(rowsRemembered + 1, LABELS_REMEMBERED / budget);
-    meanWorth += (worth - meanWorth) / rowsRemembered;
-    if (available == 0) {
-      return List.of();
+    rows.add(row);
+    return rows.size() < BatchSelector.LARGEST_BATCH ? List.of() : endRound(available);
+  }
+
+  @Override
+  public List<Request> endRound(long available) {
+    double[] worths = new double[rows.size()];
+    double pace = 0;
+    for (int i = 0; i < worths.length; i++) {
+      worths[i] = utility.worth(rows.get(i).probabilities());
+      rowsRemembered = Math.min(rowsRemembered + 1, LABELS_REMEMBERED / budget);
+      meanWorth += (worths[i] - meanWorth) / rowsRemembered;
+      pace += budget * (EVEN_SHARE + (1 - EVEN_SHARE) * worths[i] / meanWorth);
     }
-    double paced = budget * worth / meanWorth * available / USUAL_SAVINGS;
-    double chance = available >= MOST_SAVINGS ? 1 : Math.min(1, paced);
-    boolean ask = Seeds.forStep(seed, row.id()).nextDouble() < chance;
-    return ask ? List.of(new Request(row, chance)) : List.of();
+    double wanted = Math.max(pace * available / USUAL_SAVINGS, available - MOST_SAVINGS);
+    double labels = Math.min(wanted, Math.min(available, worths.length));
+    List<Request> requests = new ArrayList<>();
+    if (labels > 0) {
+      double[] chances = Pool.chances(worths, labels);
+      double start = Seeds.forStep(seed, rows.get(0).id()).nextDouble();
+      for (int place : Pool.draw(chances, start, (int) Math.ceil(labels))) {
+        requests.add(new Request(rows.get(place), chances[place]));
+      }
+    }
+    rows.clear();
+    return requests;
+  }
+
+  @Override
+  public List<Request> flush(long available) {
+    return endRound(available);
+  }
+
+  @Override
+  public List<Row> waiting() {
+    return rows;
+  }
+
+  @Override
+  public void resume(List<Row> waiting) {
+    rows.clear();
+    rows.addAll(waiting);
   }
 
   @Override

@@ -29,6 +29,7 @@ import pyaclmoa.Fixtures;
       "active.ALBatchRandom",
       "active.ALPaced -l (meta.RollingEnsemble -l 64)",
       "active.ALPaced -l bayes.NaiveBayes -d 50",
+      "active.ALPaced -l (meta.RollingEnsemble -l 64) -r 300",
       "active.MVC -s 200",
       "meta.RollingEnsemble -l 64"
     })

@@ -16,12 +16,16 @@ class TreeTest {
   private final Memory memory = new Memory(new boolean[] {false, true, false}, 1000);
   private final Tree tree = new Tree();
 
-  private int leafOf(double[] row) {
+  static int leafOf(Tree tree, double[] row) {
     int node = 0;
     while (tree.step(node, row) != node) {
       node = tree.step(node, row);
     }
     return node;
+  }
+
+  private void grow() {
+    new Grower(memory, memory.sample(1000, random), random).grow(tree);
   }
 
   /** Distinct rows, whose labels follow no rule. */
@@ -40,8 +44,8 @@ class TreeTest {
   void aGrownTreeGivesEveryRowItsLabel() {
     List<double[]> rows = rows();
     rows.forEach(row -> memory.add(row, (int) row[3]));
-    assertEquals(rows.size(), new Grower(memory, 1000, random).grow(tree));
-    rows.forEach(row -> assertEquals(row[3], tree.leaf(leafOf(row)).label()));
+    grow();
+    rows.forEach(row -> assertEquals(row[3], tree.leaf(leafOf(tree, row)).label()));
   }
 
   @Test
@@ -50,8 +54,8 @@ class TreeTest {
     tree.setLeaf(0, new Tree.Leaf(memory.rowAged(0), 0));
     for (double[] row : rows()) {
       memory.add(row, (int) row[3]);
-      tree.learn(leafOf(row), memory, random);
-      assertEquals(row[3], tree.leaf(leafOf(row)).label());
+      tree.learn(leafOf(tree, row), memory, random);
+      assertEquals(row[3], tree.leaf(leafOf(tree, row)).label());
     }
   }
 
@@ -60,7 +64,7 @@ class TreeTest {
     for (int label : new int[] {0, 1, 1, 1}) {
       memory.add(new double[] {1, 2, 3}, label);
     }
-    new Grower(memory, 1000, random).grow(tree);
+    grow();
     assertEquals(new Tree.Leaf(memory.rowAged(0), 1, 0, 0.25), tree.leaf(0));
   }
 }

@@ -67,10 +67,13 @@ public class EvaluateACLStream extends ALPrequentialEvaluationTask {
     long mostRows = limit(instanceLimitOption);
     long nextUpdate = System.nanoTime();
     for (long rows = 0; rows < mostRows && stream.hasMoreInstances(); rows++) {
-      evaluation.process((Instance) stream.nextInstance().getData());
-      if (evaluation.rowsScored() % sampleFrequencyOption.getValue() == 0) {
+      Instance row = (Instance) stream.nextInstance().getData();
+      // An entry waits for the next scored row, because the end of the run may add requests to it.
+      if (evaluation.rowsScored() % sampleFrequencyOption.getValue() == 0
+          && !row.classIsMissing()) {
         curve.record();
       }
+      evaluation.process(row);
       if (rows % INSTANCES_BETWEEN_MONITOR_UPDATES == 0 && System.nanoTime() >= nextUpdate) {
         if (monitor.taskShouldAbort()) { // Also waits here while the task is paused.
           return null;
@@ -85,7 +88,7 @@ public class EvaluateACLStream extends ALPrequentialEvaluationTask {
         nextUpdate = System.nanoTime() + NANOS_BETWEEN_UPDATES;
       }
     }
-    evaluation.requireScoredRows();
+    evaluation.finish();
     curve.record();
     // A sweep reads a finished subtask's last preview in preference to its result.
     var result = curve.snapshot();

@@ -1,0 +1,82 @@
+package pyaclmoa.evaluation;
+
+import com.yahoo.labs.samoa.instances.Instance;
+import java.util.List;
+import java.util.Optional;
+import moa.classifiers.AbstractClassifier;
+import moa.classifiers.Classifier;
+import moa.classifiers.active.ALClassifier;
+import moa.classifiers.active.ALRandom;
+import moa.classifiers.active.ALUncertainty;
+import moa.core.Measurement;
+import pyaclmoa.engine.Answer;
+import pyaclmoa.engine.Learner;
+import pyaclmoa.engine.MoaLearner;
+import pyaclmoa.engine.Request;
+import pyaclmoa.engine.Row;
+
+/**
+ * Stands in for the learner of one of MOA's own strategies, which would give it no seed and no
+ * warm-up, and would show it the classes of rows that they do not ask for. It votes on, and learns,
+ * the row that it last met.
+ */
+final class Pupil extends AbstractClassifier {
+  private static final long serialVersionUID = 1L;
+
+  private final Learner learner;
+  private long rowsMet;
+  private Row row;
+  private boolean warmup;
+
+  private Pupil(Classifier template, int seed) {
+    learner = MoaLearner.like(template, seed).forEngine();
+  }
+
+  /** Puts a pupil in the place of the strategy's learner, if it is a strategy of MOA's. */
+  static Optional<Pupil> placedIn(ALClassifier strategy, int seed) {
+    Pupil pupil = null;
+    if (strategy instanceof ALUncertainty uncertainty) {
+      uncertainty.numInstancesInitOption.setValue(0);
+      uncertainty.classifier = pupil = new Pupil(uncertainty.classifier, seed);
+    } else if (strategy instanceof ALRandom random) {
+      random.classifier = pupil = new Pupil(random.classifier, seed);
+    }
+    return Optional.ofNullable(pupil);
+  }
+
+  void meet(Instance instance, boolean warmup) {
+    row = learner.meet(rowsMet++, instance, warmup);
+    this.warmup = warmup;
+  }
+
+  long drifts() {
+    return learner.drifts();
+  }
+
+  @Override
+  public double[] getVotesForInstance(Instance instance) {
+    return row.probabilities();
+  }
+
+  @Override
+  public void trainOnInstanceImpl(Instance instance) {
+    Request request = new Request(row, Request.NO_CHANCE);
+    learner.learn(List.of(new Answer(request, warmup, (int) instance.classValue())));
+  }
+
+  @Override
+  public void resetLearningImpl() {} // MOA's strategies make a new learner when they are reset.
+
+  @Override
+  public boolean isRandomizable() {
+    return false;
+  }
+
+  @Override
+  protected Measurement[] getModelMeasurementsImpl() {
+    return new Measurement[0];
+  }
+
+  @Override
+  public void getModelDescription(StringBuilder out, int indent) {}
+}
