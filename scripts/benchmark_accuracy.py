@@ -1,17 +1,26 @@
-"""Accuracy per label, beside MOA's own active learners.
+"""Accuracy per label, beside refitted scikit-learn models and MOA's own active learners.
 
-MOA's forests take most of an hour. Finished runs are kept under --out and not done again.
+The peers take half an hour, and MOA's forests most of an hour.
+Finished runs are kept under --out and not done again.
 """
 
 import argparse
+from dataclasses import dataclass
 from pathlib import Path
 
+import joblib
+import numpy as np
 import pandas as pd
+from refitted import PEERS, ROUND_BUDGET, ROUND_SIZE, WARMUP, run_peer
 from tables import show
 
 import pyaclmoa as acl
 
 BENCHMARK = "electricity poker nsl-kdd covtype-50k flights-2007 weather rialto gas".split()
+TEN = [*BENCHMARK, "pump", "wrist"]
+TWELVE = [*TEN, "letter", "adult"]
+ROWS, SEEDS = 50_000, 3
+IN_ROUNDS = {"budgets": ROUND_BUDGET, "round_size": ROUND_SIZE}
 BUDGETS = [0.01, 0.03, 0.1, 0.3]
 SRP = "meta.StreamingRandomPatches"
 MOA_RULES = ["random", "rand-unc", "var-unc", "sel-sampling"]
@@ -22,12 +31,15 @@ OUR_SET_UPS = [
     ([acl.ACLStream(n_clusters="auto")], ["ddm-nb", "rolling"]),
 ]
 ABLATIONS = {
-    "meta.RollingEnsemble -z": "learning at once",
-    "meta.RollingEnsemble -f 1": "all but the longest memory",
-    "meta.RollingEnsemble -s 16 -l 81 -f 2": "the two long memories",
-    "meta.RollingEnsemble -o": "the linear models",
-    "meta.RollingEnsemble -n": "Naive Bayes",
-    "meta.RollingEnsemble -t 4": "two thirds of the trees",
+    "-u": "order",
+    "-v": "the second view",
+    "-m": "the HMM",
+    "-z": "learning at once",
+    "-g": "extra regrowth",
+    "-f 1": "all but the longest memory",
+    "-o": "the linear models",
+    "-n": "Naive Bayes",
+    "-t 8": "two thirds of the trees",
 }
 
 
@@ -61,61 +73,160 @@ RARE_CLASSES = {
 }
 
 
-def measure(streams, set_ups, out: Path, **options) -> pd.DataFrame:
-    studies = [
-        acl.compare(streams, strategies, learners, BUDGETS, out=out, **options)
-        for strategies, learners in set_ups
-    ]
-    runs = pd.concat(study.runs.dropna(axis="columns") for study in studies)
-    return runs.assign(method=runs["strategy"] + " + " + runs["learner"])
+@dataclass
+class Bench:
+    folder: Path
+    out: Path
+    jobs: int | None
+
+    def real(self, names: list[str]) -> dict[str, Path]:
+        return {name: stream_file(self.folder, name) for name in names}
+
+    def measure(self, streams, set_ups, budgets=BUDGETS, seeds=SEEDS, **options) -> pd.DataFrame:
+        options = {"limit": ROWS, "out": self.out, "n_jobs": self.jobs} | options
+        studies = [acl.compare(streams, *set_up, budgets, seeds, **options) for set_up in set_ups]
+        runs = pd.concat(study.runs.dropna(axis="columns") for study in studies)
+        return runs.assign(method=runs["strategy"] + " + " + runs["learner"])
+
+    def generated(self, commands: dict[str, str], set_ups, **options) -> pd.DataFrame:
+        streams = {name: f"moa:{command}" for name, command in commands.items()}
+        return self.measure(streams, set_ups, limit=20_000, **options)
 
 
-def percent(runs: pd.DataFrame, score: str) -> pd.DataFrame:
+def stream_file(folder: Path, name: str) -> Path:
+    arff = folder / f"{name}.arff"
+    return arff if arff.exists() else arff.with_suffix(".csv")
+
+
+def percent(runs: pd.DataFrame, score: str = "accuracy") -> pd.DataFrame:
     return 100 * runs.pivot_table(score, ["method", "stream"], "budget", sort=False)
 
 
-def beside_moa(title: str, ours: pd.DataFrame, moa: pd.DataFrame, score: str) -> None:
-    best = percent(moa, score).groupby("stream", sort=False).max()
-    paced = percent(ours, score).loc["paced + rolling"]
-    cells = paced.map("{:.1f}".format) + (paced - best).map(" ({:+.1f})".format).loc[paced.index]
-    show(f"{title}: {score} of paced + rolling, and its lead over MOA's best", cells)
+def by_stream(runs: pd.DataFrame) -> pd.DataFrame:
+    return 100 * runs.pivot_table("accuracy", "stream", "method", sort=False)
+
+
+def with_means(table: pd.DataFrame) -> pd.DataFrame:
+    means = {
+        "mean": table.mean(),
+        "mean without rialto": table.drop("rialto").mean(),
+        "mean without rialto and electricity": table.drop(["rialto", "electricity"]).mean(),
+    }
+    return pd.concat([table, pd.DataFrame(means).T]).rename_axis("stream")
+
+
+def in_rounds(bench: Bench) -> None:
+    streams = bench.real(TWELVE)
+    strategies = ["paced", "batch-random", acl.BatchRandom(ROUND_SIZE)]
+    set_ups = [(strategies, "rolling"), ("paced", acl.Rolling(order=False))]
+    table = by_stream(bench.measure(streams, set_ups, **IN_ROUNDS))
+    cached = joblib.Memory(bench.out / "peers", verbose=0).cache(peer_accuracy)
+    peers = pd.DataFrame(
+        {peer: {name: cached(peer, path) for name, path in streams.items()} for peer in PEERS}
+    )
+    show("The refitted peers", with_means(peers))
+    show("In rounds", with_means(table.assign(**{"best peer": peers.max(axis="columns")})))
+
+
+def peer_accuracy(peer: str, path: Path) -> float:
+    frame = acl.read(path, limit=ROWS).to_frame()
+    return 100 * np.mean([run_peer(PEERS[peer], frame, seed + 1)[0] for seed in range(SEEDS)])
+
+
+def at_once(bench: Bench) -> None:
+    runs = bench.measure(bench.real(TEN), [("paced", "rolling")])
+    show("Labels at once", with_means(percent(runs).loc["paced + rolling"]))
+    labels = runs["labels_used"] + runs["warmup_labels"]
+    runs["share"] = labels / (runs["rows_scored"] + runs["warmup_labels"])
+    shares = percent(runs, "share").loc["paced + rolling"]
+    show("The share of rows labelled, warm-up included", with_means(shares))
+    ours = percent(bench.measure(bench.real(BENCHMARK), OUR_SET_UPS))
+    show("Mean accuracy on the first eight", ours.groupby("method", sort=False).mean())
+    show("Of those, paced + rolling", with_means(ours.loc["paced + rolling"]))
+
+
+def lateness_and_order(bench: Bench) -> None:
+    pair = [("paced", ["rolling", acl.Rolling(order=False)])]
+    late = bench.measure(bench.real(TEN), pair, ROUND_BUDGET, label_delay=500)
+    show("Labels 500 rows late", with_means(by_stream(late)))
+    shuffled = {
+        name: acl.read(path, limit=ROWS).to_frame().sample(frac=1, random_state=0)
+        for name, path in bench.real(TWELVE).items()
+    }
+    for title, protocol in ("at once", {"budgets": 0.1}), ("in rounds", IN_ROUNDS):
+        runs = bench.measure(shuffled, pair, **protocol)
+        show(f"Shuffled rows, {title}", with_means(by_stream(runs)), 2)
+
+
+def calibration(bench: Bench) -> None:
+    gaps = {}
+    for name, path in bench.real(TWELVE).items():
+        rows = acl.read(path, limit=ROWS).to_frame()
+        labels = rows.pop(rows.columns[-1]).astype(str)
+        learner, confidence, hits = acl.ActiveLearner(budget=ROUND_BUDGET), 0, 0
+        learner.teach(labels[learner.observe(rows[:WARMUP]).requests.index])
+        for start in range(WARMUP, len(rows), ROUND_SIZE):
+            block = rows[start : start + ROUND_SIZE]
+            probabilities = learner.predict_proba(block)
+            confidence += probabilities.max(axis="columns").sum()
+            hits += (probabilities.idxmax(axis="columns") == labels[block.index]).sum()
+            learner.teach(labels[learner.observe(block).requests.index])
+        gaps[name] = 100 * (confidence - hits) / (len(rows) - WARMUP)
+    table = pd.Series(gaps, name="points").rename_axis("stream").to_frame()
+    show("The mean confidence of predict_proba, less its accuracy", table)
+
+
+def ablation(bench: Bench) -> None:
+    parts = {f"paced + meta.RollingEnsemble {flags}": part for flags, part in ABLATIONS.items()}
+    set_ups = [("paced", ["rolling", *(method.removeprefix("paced + ") for method in parts)])]
+    protocols = {
+        "in rounds": bench.measure(bench.real(TWELVE), set_ups, **IN_ROUNDS),
+        "at once, 0.01": bench.measure(bench.real(TEN), set_ups, 0.01),
+        "generators, 0.03": bench.generated(GENERATORS, set_ups, budgets=0.03),
+    }
+    means = pd.DataFrame({name: by_stream(runs).mean() for name, runs in protocols.items()})
+    losses = means.loc[list(parts)].rename(parts) - means.loc["paced + rolling"]
+    show("The change in mean accuracy without each part", losses.rename_axis("without"))
+
+
+def beside_moa(bench: Bench) -> None:
+    real, made, paced = bench.real(BENCHMARK), GENERATORS | RARE_CLASSES, [("paced", "rolling")]
+    fewer_forests = [(MOA_RULES, ["ddm-nb", "ddm-ht"]), (["var-unc", "sel-sampling"], ["arf"])]
+    ours = pd.concat([bench.measure(real, paced), bench.generated(made, paced)])
+    moa = pd.concat(
+        [bench.measure(real, MOA_SET_UPS, seeds=1), bench.generated(made, fewer_forests, seeds=1)]
+    )
+    for score, names in (
+        ("accuracy", [*BENCHMARK, *GENERATORS]),
+        ("balanced_accuracy", ["poker", "covtype-50k", *RARE_CLASSES]),
+    ):
+        best = percent(moa, score).groupby("stream").max().loc[names]
+        own = percent(ours, score).loc["paced + rolling"].loc[names]
+        cells = own.map("{:.1f}".format) + (own - best).map(" ({:+.1f})".format)
+        show(f"The {score} of paced + rolling, and its lead over MOA's best", cells)
+    best = percent(moa).groupby("stream").max().loc[BENCHMARK]
+    show("MOA's best for each of the first eight", with_means(best))
+
+
+SECTIONS = {
+    "rounds": in_rounds,
+    "once": at_once,
+    "order": lateness_and_order,
+    "calibration": calibration,
+    "ablation": ablation,
+    "moa": beside_moa,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"holds NAME.arff for {', '.join(BENCHMARK)}")
+    parser.add_argument("folder", type=Path, help=f"holds {', '.join(TWELVE)} as ARFF or CSV")
     parser.add_argument("--out", type=Path, default=Path("results/accuracy"))
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     arguments = parser.parse_args()
-
-    real = [arguments.folder / f"{name}.arff" for name in BENCHMARK]
-    made = {name: f"moa:{command}" for name, command in (GENERATORS | RARE_CLASSES).items()}
-    on_real = {"limit": 50_000, "n_jobs": arguments.jobs}
-    on_made = {"limit": 20_000, "n_jobs": arguments.jobs}
-    fewer_forests = [(MOA_RULES, ["ddm-nb", "ddm-ht"]), (["var-unc", "sel-sampling"], ["arf"])]
-    moa = measure(real, MOA_SET_UPS, arguments.out / "moa", seeds=1, **on_real)
-    moa_made = measure(made, fewer_forests, arguments.out / "moa", seeds=1, **on_made)
-    ours = measure(real, OUR_SET_UPS, arguments.out / "ours", seeds=3, **on_real)
-    ours_made = measure(made, [("paced", "rolling")], arguments.out / "ours", seeds=3, **on_made)
-
-    means = percent(ours, "accuracy").groupby("method", sort=False).mean()
-    means.loc["MOA's best for each stream"] = (
-        percent(moa, "accuracy").groupby("stream").max().mean()
-    )
-    show("Mean accuracy on the eight streams", means)
-    parts = measure(real, [("paced", list(ABLATIONS))], arguments.out / "ours", seeds=3, **on_real)
-    parts = percent(parts.assign(method=parts["learner"].map(ABLATIONS)), "accuracy")
-    losses = parts.groupby("method", sort=False).mean() - means.loc["paced + rolling"]
-    show("The change in that of paced + rolling, without each part", losses.rename_axis("without"))
-    led = {"LED, gradual": made["LED, gradual"]}
-    pair = [("paced", ["rolling", "meta.RollingEnsemble -n"])]
-    with_and_without = measure(led, pair, arguments.out / "ours", seeds=3, **on_made)
-    show("With and without Naive Bayes", percent(with_and_without, "accuracy"))
-    beside_moa("Real streams", ours, moa, "accuracy")
-    beside_moa("Generators", ours_made[ours_made["stream"].isin(GENERATORS)], moa_made, "accuracy")
-    skewed = pd.concat([ours, ours_made])
-    skewed = skewed[skewed["stream"].isin([*RARE_CLASSES, "poker", "covtype-50k"])]
-    beside_moa("Rare classes", skewed, pd.concat([moa, moa_made]), "balanced_accuracy")
+    for section in arguments.only:
+        SECTIONS[section](Bench(arguments.folder, arguments.out, arguments.jobs))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from speed import features, peers
 SECTIONS = {
     "moa": peers.beside_moa,
     "forest": peers.beside_forest,
+    "refitted": peers.beside_refitted,
     "python": peers.beside_python,
     "calls": features.python_calls,
     "interfaces": features.every_interface,
@@ -19,7 +20,7 @@ SECTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the benchmark streams as ARFF files")
+    parser.add_argument("folder", type=Path, help="holds the benchmark streams")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     arguments = parser.parse_args()
     for section in arguments.only:

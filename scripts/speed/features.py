@@ -98,7 +98,7 @@ def python_calls(folder: Path) -> None:
     frame = pd.concat(pieces(*SHAPES["1M rows"]), ignore_index=True)
     held = acl.read(frame, target="y").in_memory()
     direct, parsed = (
-        fastest(lambda s=s: acl.evaluate(s, learner="ddm-nb"), 5) for s in (frame, held)
+        fastest(lambda s=s: acl.evaluate(s, "aclstream", "ddm-nb"), 5) for s in (frame, held)
     )
     alone, paired = (
         fastest(lambda jobs=jobs: acl.compare(frame[:100_000], "paced", seeds=8, n_jobs=jobs), 2)

@@ -1,4 +1,4 @@
-"""pyaclmoa beside MOA, CapyMOA, scikit-activeml and River."""
+"""pyaclmoa beside MOA, CapyMOA, scikit-learn, scikit-activeml and River."""
 
 import tempfile
 import time
@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from benchmark_accuracy import BENCHMARK
+from benchmark_accuracy import BENCHMARK, ROWS, TWELVE, stream_file
+from refitted import PEERS, ROUND_BUDGET, ROUND_SIZE, WARMUP, run_peer
 from scipy.stats import gmean
 from tables import show
 
 import pyaclmoa as acl
 from speed.timing import command_line, do_task, fastest, process
 
-WARMUP, BUDGET = 500, 0.1
+BUDGET = 0.1
 PYTHON_PEER_ROWS = 10_000
 RAND_UNC = f"ALUncertainty -d RandVarUncertainty -n {WARMUP}"
 
@@ -30,7 +31,10 @@ def beside_moa(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as out:
             return process(command_line("compare", poker, *grid, "--out", out, *flags))[0]
 
-    ours, theirs = command_line("run", poker, "--learner", "ddm-nb"), do_task(task)
+    ours, theirs = (
+        command_line("run", poker, "--strategy", "aclstream", "--learner", "ddm-nb"),
+        do_task(task),
+    )
     turns = [(process(ours)[0], process(theirs)[0]) for _ in range(5)]
     sweep = do_task(f"ALMultiParamTask -e ({task}) -p learner/budget -v {budgets}")
     frame = acl.read(folder / "electricity.arff").to_frame()
@@ -52,13 +56,28 @@ def beside_moa(folder: Path) -> None:
 def beside_forest(folder: Path) -> None:
     rates = {}
     for name in BENCHMARK:
-        stream = acl.read(folder / f"{name}.arff", limit=50_000).in_memory()
+        stream = acl.read(folder / f"{name}.arff", limit=ROWS).in_memory()
         acl.evaluate(stream, "paced")  # The forest's run is long enough to warm itself up.
         runs = acl.evaluate(stream, "paced"), acl.evaluate(stream, "sel-sampling", "arf")
         rates[name] = [run.rows_read / run.cpu_seconds for run in runs]
-    table = pd.DataFrame(rates, ["paced + rolling", "sel-sampling + arf"]).T.rename_axis("stream")
+    show_rates("Rows per CPU second", rates, "sel-sampling + arf")
+
+
+def beside_refitted(folder: Path) -> None:
+    rates = {}
+    for name in TWELVE:
+        stream = acl.read(stream_file(folder, name), limit=ROWS).in_memory()
+        for _ in range(2):  # The first run warms Java up.
+            run = acl.evaluate(stream, budget=ROUND_BUDGET, round_size=ROUND_SIZE)
+        _, seconds = run_peer(PEERS["extra trees"], stream.to_frame(), 1)
+        rates[name] = [run.rows_read / run.cpu_seconds, run.rows_read / seconds]
+    show_rates("Rows per CPU second, in rounds", rates, "refitted extra trees")
+
+
+def show_rates(title: str, rates: dict[str, list[float]], peer: str) -> None:
+    table = pd.DataFrame(rates, ["paced + rolling", peer]).T.rename_axis("stream")
     table.loc["geometric mean"] = gmean(table)
-    show("Rows per CPU second", table.assign(ratio=table.iloc[:, 0] / table.iloc[:, 1]), 0)
+    show(title, table.assign(ratio=table.iloc[:, 0] / table.iloc[:, 1]), 0)
 
 
 def beside_python(folder: Path) -> None:
