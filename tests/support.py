@@ -69,3 +69,18 @@ def refusal(process):
 
 def csv_rows(text):
     return list(csv.DictReader(io.StringIO(text.strip())))
+
+
+def tickets(rows=1500, seed=0, alphabet="abcdefghijklmnopqrstuvwxyz", space=" "):
+    """Messages of made-up words, two of which give away the `topic`, in any of their forms."""
+    rng = np.random.default_rng(seed)
+    words = ["".join(rng.choice(list(alphabet), 5)) for _ in range(360)]
+    topic = rng.integers(4, size=rows)
+    chosen = np.c_[
+        rng.integers(60, 360, (rows, 6)), 15 * topic[:, None] + rng.integers(15, size=(rows, 2))
+    ]
+    text = [
+        space.join(words[word] + rng.choice(list(alphabet)) for word in rng.permutation(row))
+        for row in chosen
+    ]
+    return pd.DataFrame({"text": text, "topic": np.array(list("ABCD"))[topic]})

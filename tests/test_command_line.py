@@ -20,7 +20,7 @@ def test_run_prints_what_it_understood_and_json_equals_python(tmp_path):
     flags = ["--budget", 0.2, "--batch-size", 50, "--clusters", 3, "--ignore", "z", "--seed", 2]
     found = json.loads(output(cli("run", "-", "--json", *flags, input=path.read_text())))
     expected = acl.evaluate(path, acl.ACLStream(50, 3), budget=0.2, seed=2, ignore=["z"])
-    assert (found["accuracy"], found["labels_used"]) == (expected.accuracy, 200)
+    assert (found["accuracy"], found["labels_used"]) == (expected.accuracy, 240)
 
 
 def test_the_default_strategy_is_the_live_one_and_labels_can_come_in_rounds():
@@ -36,7 +36,7 @@ def test_the_default_strategy_is_the_live_one_and_labels_can_come_in_rounds():
         (["run", "demo", "--budget", "1.5"], "budget is 1.5"),
         (["run", "demo", "--budget", "lots"], "Invalid value for '--budget'"),
         (["run", "demo", "--learner", "magic"], "'magic' (use rolling"),
-        (["run", "demo", "--limit", "100"], "warm-up of 500"),
+        (["run", "demo", "--limit", "100", "--warmup", "500"], "warm-up of 500"),
         (["run", "demo", "--strategy", "paced", "--clusters", "3"], "'paced' has no n_clusters"),
         (["run", "absent.arff"], "absent.arff"),
         (["run"], "Missing argument"),
@@ -61,7 +61,7 @@ def test_a_missing_wrong_or_old_java_gets_one_line(tmp_path):
 
 
 def test_doctor_runs_the_main_job():
-    assert "ok: 1,500 rows" in output(cli("doctor"))
+    assert "ok: 1,600 rows" in output(cli("doctor"))
 
 
 def test_commands_import_only_what_they_need(tmp_path):

@@ -97,7 +97,8 @@ def test_a_stopped_command_goes_on_where_it_was(tmp_path, attempts, stop):
 
 def test_a_failing_run_is_reported_and_loses_no_other(tmp_path):
     with pytest.warns(RuntimeWarning, match="4 of 8 runs failed.*warm-up"):
-        study = acl.compare({"short": FRAME[:100], "long": FRAME}, **GRID, seeds=1, out=tmp_path)
+        streams = {"short": FRAME[:100], "long": FRAME}
+        study = acl.compare(streams, **GRID, seeds=1, warmup=500, out=tmp_path)
     assert study.runs["error"].notna().tolist() == [True] * 4 + [False] * 4
     assert set(study.summary()["stream"]) == {"long"}
     assert "4 of 8 runs failed" in study.report(tmp_path / "report.html").read_text()

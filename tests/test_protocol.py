@@ -163,3 +163,9 @@ def test_a_mistake_gets_one_line(options, message):
     with pytest.raises(ValueError, match=message) as mistake:
         acl.evaluate(FRAME, **options)
     assert "\n" not in str(mistake.value)
+
+
+@pytest.mark.parametrize(("rows", "warmup"), [(300, 60), (503, 100), (2499, 499), (2600, 500)])
+def test_the_default_warmup_leaves_most_rows_to_be_scored(rows, warmup):
+    result = acl.evaluate(drifting_frame(rows))
+    assert (result.warmup_labels, result.rows_scored) == (warmup, rows - warmup)

@@ -17,11 +17,11 @@ def sizes_of(columns: Sequence[Column]) -> Sizes:
     return [len(column.categories) if column.kind == "nominal" else None for column in columns]
 
 
-def java_header(sizes: Sizes) -> Any:
+def java_header(sizes: Sizes, has_tails: bool = False) -> Any:
     """The Java reader of blocks with such columns, the class last."""
     header = java_class("pyaclmoa.bridge.BlockHeader")
     numeric = int(header.NUMERIC)
-    return header([numeric if size is None else size for size in sizes])
+    return header([numeric if size is None else size for size in sizes], has_tails)
 
 
 def count_clusters(sizes: Sizes, rows: Block, seed: int) -> int:

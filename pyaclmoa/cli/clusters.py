@@ -43,7 +43,7 @@ def clusters(
 ) -> None:
     """Count the clusters in a table.
 
-    FILE is an ARFF, CSV or Parquet file, or - for standard input. The --target column is left out,
+    FILE is a table's file, or - for standard input. The --target column is left out,
     as is an ARFF file's last one if it is nominal.
     """
     import numpy as np
@@ -52,8 +52,8 @@ def clusters(
     from pyaclmoa.lhmm.counting.features import features
 
     _check_outputs(file, out, plot)
-    table, classes = _read(file, reading)
-    found = features(table, np.random.RandomState(seed))
+    table, set_aside = _read(file, reading)
+    found = features(table, np.random.RandomState(seed), set_aside)
     model = LHMMClustering(n_clusters, method=method, ordered=ordered, random_state=seed)
     model.fit(found.rows)
 
@@ -69,7 +69,7 @@ def clusters(
         "sizes": np.bincount(model.labels_).tolist(),
         "rows": len(found.rows),
         "columns": found.used,
-        "left_out": dict.fromkeys(classes, "class") | found.left_out,
+        "left_out": found.left_out,
         "values_filled": found.n_filled,
     }
     if as_json:
@@ -86,23 +86,25 @@ def _check_outputs(file: str, *outputs: Path | None) -> None:
             raise OSError(f"cannot write {path}: there is no folder {path.parent}. Create it.")
 
 
-def _read(file: str, reading: dict[str, Any]) -> tuple["pd.DataFrame", list[str]]:
-    """The table without its class column, and that column's name if there was one."""
+def _read(file: str, reading: dict[str, Any]) -> tuple["pd.DataFrame", dict[str, str]]:
+    """The table without its class, text and ids, and why each of those columns was left out."""
     from pyaclmoa.streams import read
-    from pyaclmoa.streams.formats.files import File
+    from pyaclmoa.streams.columns.looks import VALUES_WEIGHED
+    from pyaclmoa.streams.reading import spelt_as
 
-    opened = File.at(file)
-    source = opened.path if opened.is_copy else file  # A pipe can be read only once.
-    reading["ignore"] += reading.pop("show")
-    table = read(source, **reading).to_frame()
-    target, encoding = reading["target"], reading["encoding"]
-    if target is None and opened.format(encoding) == "arff":
-        last = read(source, encoding=encoding, limit=1).columns[-1]
-        target = last.name if last.kind == "nominal" else None
-    if target not in table.columns:
-        return table, []
-    del table[target]  # Unlike `drop`, it copies nothing.
-    return table, [target]
+    stream = read(file, **reading)
+    table, target = stream.to_frame(), reading["target"] or stream.class_name
+    left_out = dict.fromkeys(stream.names_of("text"), "text")
+    left_out |= dict.fromkeys(stream.shown, "identifier")
+    if target is not None:
+        left_out[spelt_as([target], list(table.columns))[0]] = "class"
+    # An ARFF file's numbers are taken as declared, so the rule for ids has not seen them yet.
+    numbers = table[:VALUES_WEIGHED].drop(columns=list(left_out)).select_dtypes(float)
+    if len(numbers) and numbers.shape[1]:
+        left_out |= dict.fromkeys(read(numbers.assign(**{"": 0.5})).shown, "identifier")
+    for name in left_out:
+        del table[name]  # Unlike `drop`, it copies nothing.
+    return table, left_out
 
 
 def _describe(result: dict[str, Any]) -> dict[str, object]:

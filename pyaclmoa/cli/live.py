@@ -36,6 +36,7 @@ key = option(
 @option("--expire-after", type=int, metavar="N", help="Rows until a request expires.")
 @option("--classes", metavar="A,B", help="The classes that may be taught.")
 @options.batches
+@options.embed
 @option("--flush", is_flag=True, help="Decide now on a part-filled batch.")
 @options.columns
 @options.text
@@ -99,18 +100,19 @@ def teach(db: Path, file: str, **settings: Any) -> None:
 @argument("file")
 @option("--target", metavar="COL", help="The column of labels, if not 'label' or the last.")
 @key
+@options.embed
 @options.labeller
 @add_classes
 @options.columns
 @options.text
-def learn(db: Path, file: str, id: str | None, **settings: Any) -> None:
+def learn(db: Path, file: str, id: str | None, embed: str | None, **settings: Any) -> None:
     """Learn rows whose labels you already have, outside the budget.
 
     DB is created if need be. These labels count toward the warm-up.
     """
     from pyaclmoa.live import ActiveLearner
 
-    with ActiveLearner(db, id=id) as project:
+    with ActiveLearner(db, id=id, embed=embed) as project:
         _print_taught(project.learn(file, **settings), len(project.pending))
 
 

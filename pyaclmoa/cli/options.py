@@ -7,6 +7,8 @@ from typing import Any
 
 from click import argument, option
 
+from pyaclmoa.text import DEFAULT_MODEL
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 STRATEGIES = (
@@ -26,9 +28,21 @@ def _cluster_count(context: object, parameter: object, text: str | None) -> int 
 
 store = argument("db", type=Path)
 labeller = option("--by", metavar="NAME", help="The labeller, for the history.")
+embed = option(
+    "--embed",
+    is_flag=False,
+    flag_value=DEFAULT_MODEL,
+    metavar="[MODEL]",
+    help="Add sentence embeddings of the text, from MiniLM or from this model or folder.",
+)
 as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 protocol = _together(
-    option("--warmup", default=500, metavar="N", help="The first N rows are all labelled."),
+    option(
+        "--warmup",
+        type=int,
+        metavar="N",
+        help="The first N rows are all labelled (500, or a fifth of a short stream).",
+    ),
     option("--label-delay", default=0, metavar="N", help="Rows from a request to its label."),
     option("--round-size", default=1, metavar="N", help="Labels come back once every N rows."),
 )
@@ -48,6 +62,7 @@ columns = _together(
     option(
         "--show", multiple=True, metavar="COL", help="A column to show and not learn. Repeatable."
     ),
+    option("--text", multiple=True, metavar="COL", help="A column of text. Repeatable."),
     option("--nominal", multiple=True, metavar="COL", help="A column of categories. Repeatable."),
 )
 text = _together(

@@ -21,6 +21,7 @@ CLASSES_SHOWN = 12
 @option("--budget", default=0.1, metavar="B", help="The largest fraction of rows to label.")
 @option("--seed", default=1, metavar="N", help="Seeds the strategy and every learner.")
 @options.protocol
+@options.embed
 @options.batches
 @options.stream
 @options.as_json
@@ -30,7 +31,8 @@ def run(
     learner: str,
     budget: float,
     seed: int,
-    warmup: int,
+    warmup: int | None,
+    embed: str | None,
     label_delay: int,
     round_size: int,
     batch_size: int | None,
@@ -40,7 +42,7 @@ def run(
 ) -> None:
     """Score one strategy and learner on a labelled stream.
 
-    STREAM is an ARFF, CSV or Parquet file, - for standard input, 'moa:GENERATOR' or demo.
+    STREAM is a table's file, - for standard input, 'moa:GENERATOR' or demo.
     """
     from pyaclmoa.evaluation import evaluate
     from pyaclmoa.methods import strategy_with
@@ -55,6 +57,7 @@ def run(
         budget,
         seed,
         warmup=warmup,
+        embed=embed,
         label_delay=label_delay,
         round_size=round_size,
     )
@@ -68,9 +71,9 @@ def _understood(stream: "Stream", rows: int) -> dict[str, str]:
     from pyaclmoa.streams.reading import listing
 
     *features, target = stream.columns
-    kinds = [column.kind for column in features]
+    kinds = [column.kind for column in features if column.role == "learnt"]
     counts = [f"{kinds.count(kind):,} {kind}" for kind in ("numeric", "nominal")]
-    counts += [f"{kinds.count('date'):,} date"] * ("date" in kinds)
+    counts += [f"{kinds.count(kind):,} {kind}" for kind in ("date", "text") if kind in kinds]
     classes = listing(target.categories, CLASSES_SHOWN)
     return {
         "stream": f"{stream.name}: {rows:,} rows; {', '.join(counts)} columns",

@@ -54,7 +54,7 @@ def list_methods(
     learners: Learner | Iterable[Learner] | None,
     budgets: float | Iterable[float],
     seeds: int | Iterable[int],
-    warmup: int,
+    warmup: int | None,
     label_delay: int,
     round_size: int,
 ) -> tuple[list[Method], list[str]]:

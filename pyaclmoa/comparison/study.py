@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,9 +14,12 @@ from pyaclmoa.comparison.findings import Comparison
 from pyaclmoa.comparison.grid import Run, list_methods, open_streams
 from pyaclmoa.comparison.ledger import Ledger, Outcome
 from pyaclmoa.comparison.workers import in_threads, on_cluster
+from pyaclmoa.evaluation.inputs import with_embeddings
+from pyaclmoa.evaluation.running import fit_warmup
 from pyaclmoa.methods import Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import ReadOptions, Stream
+from pyaclmoa.text import Embed, model_name
 
 BUDGETS = (0.01, 0.03, 0.1, 0.3)
 CELLS_IN_MEMORY = 250_000_000
@@ -31,9 +35,10 @@ def compare(
     n_jobs: int | None = None,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
-    warmup: int = 500,
+    warmup: int | None = None,
     label_delay: int = 0,
     round_size: int = 1,
+    embed: Embed = False,
     progress: bool = True,
     **reading: Unpack[ReadOptions],
 ) -> Comparison:
@@ -53,6 +58,7 @@ def compare(
         warmup: As for `evaluate`.
         label_delay: As for `evaluate`. Strategies that cannot wait for a label are left out.
         round_size: Likewise.
+        embed: As for `evaluate`. Each stream is embedded once.
         progress: Show a progress bar if the study is long and standard error is a terminal.
         **reading: The options of `read`, for every stream.
     """
@@ -64,7 +70,9 @@ def compare(
     for learner in dict.fromkeys(method.learner for method in methods):
         learner.check()
     ledger = None if out is None else Ledger(Path(out))
-    grid, outcomes = _plan(open_streams(streams, reading), methods, must_fit=bool(scheduler))
+    model = model_name(embed) if any(method.learner.reads_tails for method in methods) else None
+    opened = [with_embeddings(each, model, progress) for each in open_streams(streams, reading)]
+    grid, outcomes = _plan(opened, methods, warmup is None, must_fit=bool(scheduler))
     outcomes |= ledger.finished() if ledger else {}
 
     def rows(runs: Iterable[Run]) -> list[Outcome]:
@@ -99,14 +107,14 @@ def compare(
 
 
 def _plan(
-    streams: list[Stream], methods: list[Method], must_fit: bool
+    streams: list[Stream], methods: list[Method], fits_warmup: bool, must_fit: bool
 ) -> tuple[list[Run], dict[str, Outcome]]:
     """The runs, on streams parsed once while memory lasts, and the errors of unreadable ones."""
     grid: list[Run] = []
     errors: dict[str, Outcome] = {}
     room = CELLS_IN_MEMORY
     for stream in streams:
-        cells = stream.estimated_rows * len(stream.columns)
+        cells = stream.estimated_rows * sum(not column.is_sparse for column in stream.columns)
         if cells > room and must_fit:
             raise ValueError(
                 f"With {stream.name}, the streams pass the {CELLS_IN_MEMORY:,} cells that can be "
@@ -116,7 +124,8 @@ def _plan(
             if cells <= room:
                 stream, room = stream.in_memory(), room - cells
             fingerprint = stream.fingerprint()
-            grid += [Run(stream, fingerprint, method) for method in methods]
+            warmup = (fit_warmup(methods[0], stream) if fits_warmup else methods[0]).warmup
+            grid += [Run(stream, fingerprint, replace(each, warmup=warmup)) for each in methods]
         except (ValueError, OSError) as failure:
             runs = [Run(stream, f"unreadable {stream.name}", method) for method in methods]
             grid += runs

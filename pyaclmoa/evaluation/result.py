@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyaclmoa import __version__
+from pyaclmoa.streams.reading import listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +43,8 @@ class Result:
     recall: dict[Any, float] = field(repr=False)
     curve_columns: dict[str, NDArray[np.float64]] = field(repr=False)
     _columns: tuple[str, ...] = field(repr=False)
+    _texts: tuple[str, ...] = field(repr=False)
+    _shown: tuple[str, ...] = field(repr=False)
     _java: str = field(repr=False)
     _rows: "pd.DataFrame | None" = field(repr=False)
 
@@ -85,6 +88,8 @@ class Result:
             "stream": self.stream,
             "rows": self.rows_read,
             "features": list(self._columns[:-1]),
+            "text": list(self._texts),
+            "shown": list(self._shown),
             "target": self._columns[-1],
             **{name: getattr(self, name) for name in options},
             "warmup": self.warmup_labels,
@@ -109,7 +114,9 @@ class Result:
         clusters = f" with k = {self.n_clusters}" if self.n_clusters else ""
         rounds = f", rounds of {self.round_size:,} rows" if self.round_size > 1 else ""
         share = (self.labels_used + self.warmup_labels) / (self.rows_scored + self.warmup_labels)
+        decided = {"text": (self._texts, ""), "ids": (self._shown, ", not learnt")}
         return {
+            **{name: listing(found) + fate for name, (found, fate) in decided.items() if found},
             "method": f"{self.strategy}{clusters} + {self.learner}, "
             f"budget {self.budget:g}, seed {self.seed}{rounds}",
             "accuracy": f"{self.accuracy:.2%} (balanced {self.balanced_accuracy:.2%})",

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -11,15 +12,18 @@ from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.headers import count_clusters, java_header, sizes_of
 from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.checks import require_whole
+from pyaclmoa.evaluation.inputs import Inputs, with_embeddings
 from pyaclmoa.evaluation.result import Result
 from pyaclmoa.methods import Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Column, ReadOptions, Stream, read_labelled
+from pyaclmoa.text import Embed, model_name
 
 if TYPE_CHECKING:
     import pandas as pd
 
 WINDOW = 1000
+ROWS_PER_WARMUP_ROW = 5
 
 
 def evaluate(
@@ -29,9 +33,10 @@ def evaluate(
     budget: float = 0.1,
     seed: int = 1,
     *,
-    warmup: int = 500,
+    warmup: int | None = None,
     label_delay: int = 0,
     round_size: int = 1,
+    embed: Embed = False,
     window: int = WINDOW,
     keep_rows: bool = False,
     progress: bool = True,
@@ -45,10 +50,12 @@ def evaluate(
         learner: A name, a `Rolling`, a `DDM` or a MOA command-line string. `mvc` brings its own.
         budget: The largest fraction of the rows after the warm-up to label.
         seed: Seeds the strategy and every nested learner.
-        warmup: The first rows, which are labelled, learnt and not scored.
+        warmup: The first rows, which are labelled, learnt and not scored. By default 500, or a
+            fifth of the labelled rows if that is fewer.
         label_delay: The rows that pass between a request and its label.
         round_size: Labels come back once every so many rows, as when each block of that size is
             given to `ActiveLearner.observe`, and its requests to `teach`.
+        embed: Add sentence embeddings of the text: True for MiniLM, or a model's name or folder.
         window: The rows between points of the curve, and behind its windowed accuracy.
         keep_rows: Keep each row's prediction, for `Result.rows`.
         progress: Show a progress bar if the run is long and standard error is a terminal.
@@ -56,8 +63,21 @@ def evaluate(
     """
     method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
     labelled = read_labelled(stream, **reading)
+    method = fit_warmup(method, labelled) if warmup is None else method
+    if method.learner.reads_tails:
+        labelled = with_embeddings(labelled, model_name(embed), progress=False)
     with progress_bar(labelled.name, labelled.estimated_rows, progress) as advance:
         return run_method(method, labelled, window, keep_rows, advance)
+
+
+def fit_warmup(method: Method, stream: Stream) -> Method:
+    """The method with a warm-up that leaves most of a short stream to be scored."""
+    enough, rows = ROWS_PER_WARMUP_ROW * method.warmup, 0
+    with closing(stream.parts()) as parts:
+        for part in parts:
+            if (rows := rows + int(np.count_nonzero(~np.isnan(part.block[:, -1])))) >= enough:
+                return method
+    return replace(method, warmup=rows // ROWS_PER_WARMUP_ROW)
 
 
 def run_method(
@@ -70,19 +90,20 @@ def run_method(
     """One evaluation. `advance` hears of the rows done, many times a second."""
     require_whole("window", window, 1, 100_000_000)
     started, cpu_started = time.perf_counter(), time.thread_time()
-    strategy_name, sizes = method.strategy.name, sizes_of(stream.columns)
+    inputs = Inputs(stream, method.learner)
+    strategy_name, sizes = method.strategy.name, sizes_of(inputs.columns)
     if method.strategy.counts_clusters:
-        warmup_rows = _first_labelled(stream, method.warmup)
+        warmup_rows = _first_labelled(inputs, method.warmup)
         method = method.with_clusters(count_clusters(sizes, warmup_rows, method.seed))
-    classifier, header = method.build(), java_header(sizes)
+    classifier, header = method.build(), java_header(sizes, inputs.has_tails)
     buffer, labels = SharedBuffer(), []
     with java_errors(f"{method.learner.name} failed on {stream.name}: "):
         run = java_class("pyaclmoa.bridge.BlockEvaluation")(
             classifier, header, method.warmup, method.seed, window, keep_rows
         )
-        with closing(stream.blocks()) as blocks:
-            for block in blocks:
-                rows = buffer.holding(block)
+        with closing(inputs.blocks()) as blocks:
+            for block, for_java in blocks:
+                rows = buffer.holding(for_java)
                 while run.advance(rows):
                     advance(0)
                 advance(len(block))
@@ -112,26 +133,29 @@ def run_method(
         drifts=int(evaluation.drifts()),
         seconds=time.perf_counter() - started,
         cpu_seconds=time.thread_time() - cpu_started,
-        moa_command=_moa_task(method, stream),
+        moa_command=_moa_task(method, stream, inputs.has_sparse),
         recall=dict(zip(target.categories, np.array(scores.recall()).tolist(), strict=False)),
-        _columns=tuple(column.name for column in stream.columns),
+        _columns=tuple(column.name for column in stream.columns if column.role == "learnt"),
+        _texts=tuple(inputs.texts),
+        _shown=tuple(stream.shown),
         _java=str(java_class("java.lang.System").getProperty("java.version")),
         curve_columns={str(name): np.array(points) for name, points in run.curve().items()},
         _rows=_scored_rows(run, target, labels, method.warmup) if keep_rows else None,
     )
 
 
-def _moa_task(method: Method, stream: Stream) -> str | None:
+def _moa_task(method: Method, stream: Stream, keeps_sparse: bool) -> str | None:
+    source = f"{stream.moa_command}{' -s' * keeps_sparse}"
     return stream.moa_command and (
-        f"EvaluateACLStream -l ({method.moa_command}) -s ({stream.moa_command}) "
+        f"EvaluateACLStream -l ({method.moa_command}) -s ({source}) "
         f"-i {stream.limit or -1} -n {method.warmup} -r {method.seed}"
     )
 
 
-def _first_labelled(stream: Stream, count: int) -> Block:
-    rows = np.empty((0, len(stream.columns)))
-    with closing(stream.blocks()) as blocks:
-        for block in blocks:
+def _first_labelled(inputs: Inputs, count: int) -> Block:
+    rows = np.empty((0, len(inputs.columns)))
+    with closing(inputs.blocks()) as blocks:
+        for block, _ in blocks:
             rows = np.concatenate([rows, block[~np.isnan(block[:, -1])]])
             if len(rows) >= count:
                 break

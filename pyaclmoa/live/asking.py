@@ -12,6 +12,7 @@ from pyaclmoa.live.project import Project, now
 from pyaclmoa.live.reports import Predictions, Step
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import KeptRow, Pending, SeenFile
+from pyaclmoa.live.tails import kept_rows
 from pyaclmoa.streams import Block
 
 
@@ -46,7 +47,7 @@ def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]
         return np.full((source.count_rows(), width), np.nan), source.index
     intake = Intake(project, source, write=False, need_key=False)
     opinions = [
-        model.predict(chunk.block)
+        model.predict(chunk.rows)
         if project.progress.labels
         else np.full((len(chunk), width), np.nan)
         for chunk in intake.chunks()
@@ -56,7 +57,7 @@ def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]
 
 def _observe_again(project: Project, model: Model, intake: Intake, seen: SeenFile) -> Step:
     model.catch_up()
-    codes = [model.predict(chunk.block)[:, -1] for chunk in intake.chunks()]
+    codes = [model.predict(chunk.rows)[:, -1] for chunk in intake.chunks()]
     clause = "WHERE id IN (SELECT row FROM pending) AND asked_at_row BETWEEN ? AND ? ORDER BY id"
     requests = project.tables.select(KeptRow, clause, seen.first_row + 1, seen.end_row)
     return Step(project, Predictions(project, codes, None), requests, intake.rows)
@@ -93,7 +94,7 @@ class Round:
                 continue
             repeated |= {key for key, new in zip(chunk.keys or (), are_new, strict=True) if not new}
             self.repeats += are_new.count(False)
-            predictions = self._model.predict(chunk.block)[:, -1].copy()
+            predictions = self._model.predict(chunk.rows)[:, -1].copy()
             if new := np.flatnonzero(are_new).tolist():
                 predictions[new] = self._observe_new(chunk.take(new))[:, -1]
             codes.append(predictions)
@@ -125,7 +126,7 @@ class Round:
         return requests
 
     def _observe_new(self, chunk: Chunk) -> Block:
-        opinions = self._model.observe(chunk.block)
+        opinions = self._model.observe(chunk.rows)
         self._undecided.append(_Undecided(self._next_id, chunk, opinions))
         self._next_id += len(chunk)
         return opinions
@@ -154,8 +155,14 @@ class Round:
                 rows, here, opinions[places].astype("<f8"), strict=True
             ):
                 prediction = int(opinion[-1]) if has_labels else None
-                notes = None, None, opinion[:-1].tobytes(), choice.surroundings
-                records.append(KeptRow(*row[:4], prediction, choice.chance, *notes))
+                records.append(
+                    row._replace(
+                        prediction=prediction,
+                        chance=choice.chance,
+                        probabilities=opinion[:-1].tobytes(),
+                        surroundings=choice.surroundings,
+                    )
+                )
         return records
 
     def _was_learnt_meanwhile(self, row: KeptRow) -> bool:
@@ -172,11 +179,11 @@ class Round:
             return
         clause = "WHERE id < ? ORDER BY id DESC LIMIT ?"
         kept = project.tables.select(KeptRow, clause, project.progress.warmup_rows, method.warmup)
-        rows = project.schema.encode(kept[::-1])
-        for chunk in self._intake.chunks():
+        rows = kept_rows(project, kept[::-1]).block
+        for chunk in self._intake.chunks(for_model=False):
             if len(rows) >= len(kept) + lacking:
                 break
-            rows = np.concatenate([rows, chunk.block])[: len(kept) + lacking]
+            rows = np.concatenate([rows, chunk.rows.block])[: len(kept) + lacking]
         sizes = [0 if nominal else None for nominal in project.schema.nominal]
         project.update(n_clusters=count_clusters([*sizes, 0], rows, method.seed))
 

@@ -10,9 +10,12 @@ import numpy as np
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import LABEL, REQUEST_ID
 from pyaclmoa.live.store.records import KeptRow
+from pyaclmoa.live.tails import embed_again, require_readable
 from pyaclmoa.live.vocabulary import plain
+from pyaclmoa.streams.columns.looks import VALUES_WEIGHED
 from pyaclmoa.streams.columns.schema import Field, Role
-from pyaclmoa.streams.reading import MAX_COLUMNS, Reading, listing, quote
+from pyaclmoa.streams.reading import Reading, listing, quote, require_few_columns
+from pyaclmoa.streams.recognition import recognise
 from pyaclmoa.streams.untyped import Table
 
 HOW_TO_LEARN = "add it with change_columns (`pyaclmoa columns DB --add`)"
@@ -20,20 +23,18 @@ HOW_TO_LEARN = "add it with change_columns (`pyaclmoa columns DB --add`)"
 
 def admit(project: Project, table: Table, reading: Reading) -> None:
     """Give a role to each column that is new, and to each that the reading names."""
+    schema, asked = project.schema, _roles_asked(reading)
+    fields: Sequence[Field] = schema.fields
     if not project.has_started:
-        set_fields(project, _first_fields(project, table, reading))
-        return
-    schema = project.schema
-    new = [name for name in table.names if name not in schema.places]
-    asked = _roles_asked(reading)
-    if not new and not asked:
-        return
-    fields = [*schema.fields, *(Field(name, "ignored") for name in new)]
-    set_fields(project, [_with_role(field, asked.get(field.name)) for field in fields])
-    if unasked := [name for name in new if name not in asked]:
-        project.notes.append(
-            f"The new column {listing(unasked)} is left out: to learn from it, {HOW_TO_LEARN}."
-        )
+        fields = _first_fields(project, table, reading)
+    elif (new := [name for name in table.names if name not in schema.places]) or asked:
+        fields = [*fields, *(Field(name, "ignored") for name in new)]
+        fields = [_with_role(field, asked.get(field.name)) for field in fields]
+        if unasked := [name for name in new if name not in asked]:
+            project.notes.append(
+                f"The new column {listing(unasked)} is left out: to learn from it, {HOW_TO_LEARN}."
+            )
+    set_fields(project, _recognised(project, table, reading, fields))
 
 
 def change(project: Project, rename: Mapping[str, str], roles: Iterable[tuple[str, Role]]) -> None:
@@ -62,16 +63,53 @@ def change(project: Project, rename: Mapping[str, str], roles: Iterable[tuple[st
 def set_fields(project: Project, fields: Sequence[Field]) -> None:
     """Store the columns, and bring the kept rows and the model in line with them."""
     schema = project.schema
-    before, inputs = schema.fields, (schema.learnt, schema.nominal)
+    before, texts = schema.fields, schema.texts
+    inputs = schema.learnt, schema.dense, schema.nominal
     if tuple(fields) == before:
         return
     _check(fields)
     schema.save(project.tables, fields)
     for place, (old, new) in enumerate(zip(before, fields, strict=False)):
         if old.kind not in (None, new.kind):
-            _convert(project, place, old)
-    if (schema.learnt, schema.nominal) != inputs:
+            _convert(project, place, old, new)
+    if (schema.learnt, schema.dense, schema.nominal) != inputs:
         project.restart_surroundings()
+        require_readable(project)
+    if schema.texts != texts and project.options.embed:
+        embed_again(project)
+
+
+def _recognised(
+    project: Project, table: Table, reading: Reading, fields: Sequence[Field]
+) -> Sequence[Field]:
+    """The fields with text and ids told apart. Categories stay in doubt while rows are few."""
+    rows, schema = project.progress.rows_seen + project.progress.free_rows, project.schema
+    earlier = {
+        field.name: (schema.vocabularies[place].values, rows)
+        for place, field in enumerate(fields if rows < VALUES_WEIGHED else ())
+        if field.kind == "nominal" and not field.vouched_for
+    }
+    if not (earlier or reading.text or reading.nominal) and all(
+        f.kind or f.role != "learnt" for f in fields
+    ):
+        return fields
+    inputs = [field for field in fields if field.role == "learnt" and field.name in table.names]
+    seen = {}
+    for old, new in zip(inputs, recognise(table, reading, inputs, earlier), strict=True):
+        new = (
+            replace(new, role="learnt", kind=old.kind)
+            if new.role == "shown" and old.vouched_for
+            else new
+        )
+        seen[old.name] = replace(new, vouched_for=True) if old.name in reading.nominal else new
+        if new.role == "shown":
+            project.notes.append(
+                f"The column {quote(old.name)} holds ids or links, so it is shown and not learnt: "
+                f"if it is an input, {HOW_TO_LEARN}."
+            )
+        elif new.kind != old.kind and old.name not in reading.text:
+            project.notes.append(f"The column {quote(old.name)} is learnt as text.")
+    return [seen.get(field.name, field) for field in fields]
 
 
 def _first_fields(project: Project, table: Table, reading: Reading) -> list[Field]:
@@ -79,7 +117,7 @@ def _first_fields(project: Project, table: Table, reading: Reading) -> list[Fiel
     roles = _roles_asked(reading)
     for name in table.names:
         is_class = name == table.class_name or name.strip().lower() == "class"
-        if is_class and name not in (*roles, *reading.nominal, project.options.id):
+        if is_class and name not in (*roles, *reading.nominal, *reading.text, project.options.id):
             roles[name] = "shown"
             project.notes.append(
                 f"The column {quote(name)} seems to hold the answers, so it is shown and not "
@@ -103,8 +141,7 @@ def _with_role(field: Field, role: Role | None) -> Field:
 
 
 def _check(fields: Sequence[Field]) -> None:
-    if len(fields) > MAX_COLUMNS:
-        raise ValueError(f"{len(fields):,} columns are past the limit of {MAX_COLUMNS:,}.")
+    require_few_columns(len(fields))
     for field in fields:
         if field.role != "ignored" and field.name.strip().lower() in (REQUEST_ID, LABEL):
             raise ValueError(
@@ -121,14 +158,14 @@ def _require_column(name: str, fields: Mapping[str, Field]) -> None:
         raise ValueError(f"{quote(name)} is not a column: choose from {listing(fields)}.")
 
 
-def _convert(project: Project, place: int, old: Field) -> None:
-    """Rewrite a column of the kept rows: measures to categories, or placeholders to nothing."""
+def _convert(project: Project, place: int, old: Field, new: Field) -> None:
+    """Rewrite a column of the kept rows: to categories or text, or placeholders to nothing."""
     rows, categories = [], []
     for row in project.tables.select(KeptRow, "ORDER BY id"):
         features, shown = json.loads(row.features_json), json.loads(row.shown_json or "{}")
         if place >= len(features):
             continue
-        if old.kind == "nominal":
+        if new.kind in ("numeric", "date"):
             shown |= {} if features[place] is None else {str(place): features[place]}
             features[place] = None
         else:
@@ -137,7 +174,8 @@ def _convert(project: Project, place: int, old: Field) -> None:
         shown_json = json.dumps(shown) if shown else None
         rows.append(row._replace(features_json=json.dumps(features), shown_json=shown_json))
     project.tables.put(rows)
-    project.schema.remember(project.tables, place, categories, taught=True)
+    if new.kind == "nominal":
+        project.schema.remember(project.tables, place, categories, taught=True)
 
 
 def _as_category(value: Any, old: Field) -> Any:

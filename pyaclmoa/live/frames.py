@@ -71,7 +71,7 @@ def _empty_frame(fields: tuple[Field, ...]) -> pd.DataFrame:
 
 
 def _array(field: Field, cells: list[Any]) -> Any:
-    is_measure = field.role == "learnt" and field.kind != "nominal"
+    is_measure = field.role == "learnt" and field.kind in (None, "numeric")
     if is_measure or field.kind == "date":
         cells = (
             [None if cell in field.missing else cell for cell in cells] if field.missing else cells

@@ -11,15 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyaclmoa.bridge.tails import joined_texts
 from pyaclmoa.live import columns
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import KeptRow
+from pyaclmoa.live.tails import Rows, as_blob, embedded
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.columns.cells import Cells
+from pyaclmoa.streams.columns.coders import Verbatim
 from pyaclmoa.streams.reading import listing, quote
-from pyaclmoa.streams.stream import block_rows
+from pyaclmoa.streams.stream import PART_ROWS, block_rows
 from pyaclmoa.streams.typed import type_table
 
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"), default=str)
@@ -32,7 +35,7 @@ LARGEST_EXACT = 1e15
 class Chunk:
     """Some rows: as the engine takes them, and where to find their cells."""
 
-    block: Block
+    rows: Rows
     keys: Sequence[str] | None
     places: Sequence[int]
     """Each row's place in the columns below."""
@@ -40,12 +43,12 @@ class Chunk:
     cells: Sequence[Cells]
 
     def __len__(self) -> int:
-        return len(self.block)
+        return len(self.rows.block)
 
     def take(self, rows: Sequence[int]) -> "Chunk":
         keys = self.keys and [self.keys[row] for row in rows]
         places = [self.places[row] for row in rows]
-        return replace(self, block=self.block[list(rows)], keys=keys, places=places)
+        return replace(self, rows=self.rows.take(list(rows)), keys=keys, places=places)
 
 
 class Intake:
@@ -69,9 +72,9 @@ class Intake:
         self._shown = [p for p in schema.shown if write and schema.fields[p].name in table.names]
         carried = [*(schema.fields[place].name for place in self._shown), *key]
         nominal = reading.nominal if write else frozenset()
-        reading = replace(reading, max_categories=math.inf, show=frozenset(), nominal=nominal)
+        reading = replace(reading, max_categories=math.inf, nominal=nominal)
         self._typed = typed = type_table(table, reading, known, carried)
-        self.rows, self._learnt = typed.rows, schema.learnt
+        self.rows, self._learnt, self._project = typed.rows, schema.learnt, project
         if write and any(
             new is not old for new, old in zip(typed.fields, known.values(), strict=True)
         ):
@@ -85,10 +88,13 @@ class Intake:
             for column, place in enumerate(schema.learnt)
             if typed.fields[column].kind != schema.fields[place].kind
         ]
+        self._verbatim = {
+            c: coder for c, coder in enumerate(typed.coders) if isinstance(coder, Verbatim)
+        }
         self._categories: dict[int, list[Any]] = {}
         self._codes: dict[int, Block] = {}
         for column, place in enumerate(schema.learnt):
-            if schema.nominal[column] and column not in self._unknown:
+            if schema.fields[place].kind == "nominal" and column not in self._unknown:
                 self._code_categories(project, column, place, write)
 
     @property
@@ -98,8 +104,9 @@ class Intake:
             return pd.Index(self._keys_read, name=self._key)
         return self._index
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, for_model: bool = True) -> Iterator[Chunk]:
         step, self._keys_read = block_rows(len(self._learnt) + 1), []
+        step = min(step, PART_ROWS) if self._verbatim else step
         for batch, floats in self._typed.encoded():
             keys = None if self._key is None else self._keys(batch.columns[-1])
             self._keys_read += keys if keys and self._is_indexed_by_key else []
@@ -112,7 +119,12 @@ class Intake:
                     block[:, column] = codes[_whole(block[:, column])]
                 if self._unknown:
                     block[:, self._unknown] = np.nan
-                yield Chunk(block, keys and keys[rows], places, floats, batch.columns)
+                inputs = (
+                    self._with_tails(block, batch.columns, places, for_model)
+                    if self._verbatim
+                    else Rows(block)
+                )
+                yield Chunk(inputs, keys and keys[rows], places, floats, batch.columns)
 
     def kept(self, chunk: Chunk, ids: Sequence[int]) -> list[KeptRow]:
         """The chunk's rows as the store keeps them, under these ids."""
@@ -122,28 +134,35 @@ class Intake:
         chosen = np.array(places, int)
         for column, place in enumerate(self._learnt):
             values = chunk.floats[column][chosen]
+            if column in self._verbatim:
+                cells = self._verbatim[column].values(chunk.cells[column], places)
+                by_place[place] = [None if cell is None else str(cell) for cell in cells]
+                continue
             if column in self._categories:
                 by_place[place] = [self._categories[column][code] for code in _whole(values)]
                 continue
             by_place[place] = np.where(np.isnan(values), np.array(None), values).tolist()
             for row, cell in self._as_typed(chunk, column, values):
                 shown[row][place] = cell
-        for place, cells in zip(self._shown, chunk.cells[len(self._learnt) :], strict=False):
-            for row, cell in enumerate(cells.take(places)):
+        for place, carried in zip(self._shown, chunk.cells[len(self._learnt) :], strict=False):
+            for row, cell in enumerate(carried.take(places)):
                 shown[row][place] = _as_json(cell)
         keys: Sequence[Any] = chunk.keys or [None] * count
         encode = _COMPACT_JSON.encode
-        return [
+        rows = [
             KeptRow(id, key, encode(features), encode(cells) if cells else None)
             for id, key, features, cells in zip(
                 ids, keys, zip(*by_place, strict=True), shown, strict=True
             )
         ]
+        if (vectors := chunk.rows.embeddings) is None:
+            return rows
+        return [row._replace(embedding=as_blob(v)) for row, v in zip(rows, vectors, strict=True)]
 
     def require_one_row_a_key(self, repeated: set[str]) -> None:
         """Refuse different rows under one key. Only a call with repeats pays for this pass."""
         first: dict[str, int] = {}
-        for chunk in self.chunks() if repeated else ():
+        for chunk in self.chunks(for_model=False) if repeated else ():
             chunk = chunk.take([row for row, key in enumerate(chunk.keys or ()) if key in repeated])
             for row in self.kept(chunk, [0] * len(chunk)):
                 if first.setdefault(str(row.key), hash(row)) != hash(row):
@@ -151,6 +170,22 @@ class Intake:
                         f"Different rows have the key {quote(row.key)} in {quote(self._key)}, so "
                         "nothing was changed: give every row a key of its own."
                     )
+
+    def _with_tails(
+        self, block: Block, columns: Sequence[Cells], places: range, for_model: bool
+    ) -> Rows:
+        """Take the text and the sparse columns out of a block that has every learnt column."""
+        block = np.delete(block, list(self._verbatim), axis=1)
+        if not for_model:
+            return Rows(block)
+        texts, sparse = [], None
+        for column, coder in self._verbatim.items():
+            if (cells := columns[column]).kind == "sparse":
+                sparse = cells[places.start : places.stop].matrix  # type: ignore[attr-defined]
+            else:
+                texts.append(coder.values(cells, places))
+        joined = joined_texts(texts)
+        return Rows(block, joined, sparse, embedded(self._project, joined))
 
     def _code_categories(self, project: Project, column: int, place: int, write: bool) -> None:
         """Map the reader's codes to the project's. The last entry stands for a missing value."""

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyaclmoa.live import answers as sheets
-from pyaclmoa.live import asking, columns, free_labels, teaching
+from pyaclmoa.live import asking, columns, free_labels, tails, teaching
 from pyaclmoa.live.frames import history_frame, labels_frame, rows_frame
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.options import Options
@@ -25,8 +25,19 @@ from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.methods import Learner, Strategy
 from pyaclmoa.streams import Block, ReadOptions
 from pyaclmoa.streams.columns.schema import Role
+from pyaclmoa.text import Embed
 
-_OPTIONS = ("strategy", "learner", "budget", "warmup", "seed", "max_labels", "expire_after", "id")
+_OPTIONS = (
+    "strategy",
+    "learner",
+    "budget",
+    "warmup",
+    "seed",
+    "max_labels",
+    "expire_after",
+    "id",
+    "embed",
+)
 
 
 class ActiveLearner:
@@ -47,6 +58,7 @@ class ActiveLearner:
         expire_after: The rows after which an unanswered request leaves `pending`.
         id: A column of unique keys. A row whose key was seen before is never asked for again.
         classes: The classes that may be taught. Giving more later adds them.
+        embed: As for `evaluate`. The kept rows' embeddings are stored with them.
     """
 
     def __init__(
@@ -62,6 +74,7 @@ class ActiveLearner:
         expire_after: int | None = None,
         id: str | None = None,
         classes: Iterable[Any] = (),
+        embed: Embed = None,
     ) -> None:
         arguments = locals()
         given = {name: arguments[name] for name in _OPTIONS if arguments[name] is not None}
@@ -270,7 +283,12 @@ class ActiveLearner:
 
     def _configure(self, given: dict[str, Any], declared: list[Any]) -> None:
         with self._call(write=True) as project:
+            before = project.options
             project.set_options(self._updated(given, declared))
+            if project.options.embed != before.embed:
+                tails.embed_again(project)
+            if project.options.method.learner != before.method.learner:
+                tails.require_readable(project)
             for name in declared:
                 code = project.classes.add(project.tables, name)
                 project.classes.set_declared(project.tables, code, True)

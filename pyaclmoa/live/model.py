@@ -13,6 +13,7 @@ from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import KeptRow, Label
+from pyaclmoa.live.tails import Rows, has_tails, kept_rows
 from pyaclmoa.methods import Method
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.stream import read_ahead
@@ -69,9 +70,9 @@ class Model:
         self._fit_header()
         self._basis = basis
 
-    def predict(self, block: Block) -> Block:
+    def predict(self, rows: Rows) -> Block:
         """The opinions on rows taken by themselves, as of the last `catch_up`."""
-        return self._ask(self._blocks.predict, block)
+        return self._ask(self._blocks.predict, rows)
 
     def resume_stream(self) -> None:
         """Catch up, and give the engine the stream's stored state unless it already has it."""
@@ -92,13 +93,13 @@ class Model:
         self._engine.restore(self._state_class.of(progress.state_names, numbers))
         waiting = project.rows(project.waiting_ids())
         notes = [part for row in waiting for part in (self._opinion(row), self._surroundings(row))]
-        block = self._rows.holding(self._known(project.schema.encode(waiting)))
+        block = self._holding(kept_rows(project, waiting))
         first = progress.rows_seen - len(waiting)
         self._blocks.resume(first, self._header, block, self._notes.holding(_joined(notes)))
 
-    def observe(self, block: Block) -> Block:
+    def observe(self, rows: Rows) -> Block:
         """The opinions on the stream's next rows, which the strategy sees too."""
-        return self._ask(self._blocks.observe, block)
+        return self._ask(self._blocks.observe, rows)
 
     def end_round(self, flush: bool) -> None:
         with java_errors(self._failing):
@@ -147,6 +148,7 @@ class Model:
         self._answers_known, self._stream_at = 0, None
         # Each nominal column's size reaches just to the highest code that has been taught.
         self._sizes = [0 if nominal else None for nominal in self._project.schema.nominal]
+        self._has_tails = has_tails(self._project)
         self._header_sizes: list[int | None] = []
 
     def _choosing(self, method: Method) -> Method:
@@ -168,23 +170,23 @@ class Model:
         lessons = self._lessons()
         if project.options.method.learner.reads_category_counts:
             sizes = self._sizes
-            for block, _ in self._lessons():
-                self._grow_sizes(block)
+            for rows, _ in self._lessons():
+                self._grow_sizes(rows.block)
             if self._answers_known and sizes != self._sizes:
                 return False
         elif project.progress.answers - self._answers_known > LABELS_AT_ONCE:
             lessons = read_ahead(self._lessons, 1)  # Java learns one while Python reads the next.
         with closing(lessons), java_errors(self._failing):
-            for block, notes in lessons:
-                self._grow_sizes(block)
+            for rows, notes in lessons:
+                self._grow_sizes(rows.block)
                 self._fit_header()
-                buffers = self._rows.holding(block), self._notes.holding(notes)
+                buffers = self._holding(rows), self._notes.holding(notes)
                 while self._blocks.teach(self._header, *buffers):
                     pass
         self._answers_known = project.progress.answers
         return True
 
-    def _lessons(self) -> Generator[tuple[Block, Block], None, None]:
+    def _lessons(self) -> Generator[tuple[Rows, Block], None, None]:
         """The new labelled rows and their notes, as `BlockEngine.teach` takes them."""
         project, position = self._project, self._answers_known
         clause = "WHERE position > ? ORDER BY position LIMIT ?"
@@ -193,15 +195,15 @@ class Model:
             if not (labels := found[:LABELS_AT_ONCE]):
                 return
             rows = project.rows([label.row for label in labels])
-            block = project.schema.encode(rows)
-            block[:, -1] = [label.class_code for label in labels]
+            lesson = kept_rows(project, rows)
+            lesson.block[:, -1] = [label.class_code for label in labels]
             next_rounds = [*(label.round for label in found[1:]), None]
             warmup_rows, notes = project.progress.warmup_rows, list[bytes]()
             for row, label, next_round in zip(rows, labels, next_rounds, strict=False):
                 chance = np.nan if row.chance is None else row.chance
                 is_warmup, ends_round = 0 <= row.id < warmup_rows, label.round != next_round
                 notes += _FACTS.pack(row.id, chance, is_warmup, ends_round), self._surroundings(row)
-            yield block, _joined(notes)
+            yield lesson, _joined(notes)
             position = labels[-1].position
 
     def _grow_sizes(self, block: Block) -> None:
@@ -221,17 +223,18 @@ class Model:
 
     def _fit_header(self) -> None:
         if (sizes := [*self._sizes, self.classes]) != self._header_sizes:
-            self._header, self._header_sizes = java_header(sizes), sizes
+            self._header, self._header_sizes = java_header(sizes, self._has_tails), sizes
             self._hides_untaught = self._project.options.method.learner.reads_category_counts
 
-    def _known(self, block: Block) -> Block:
-        if not self._hides_untaught:
-            return block
-        return np.where(block >= np.array(self._header_sizes, float), np.nan, block)
+    def _holding(self, rows: Rows) -> Any:
+        if self._hides_untaught:
+            is_untaught = rows.block >= np.array(self._header_sizes, float)
+            rows = rows._replace(block=np.where(is_untaught, np.nan, rows.block))
+        return self._rows.holding(rows.for_java(self._has_tails))
 
-    def _ask(self, method: Any, block: Block) -> Block:
-        rows = self._rows.holding(self._known(block))
-        opinions = self._notes.reserve(len(block), self.classes + 1)
+    def _ask(self, method: Any, given: Rows) -> Block:
+        rows = self._holding(given)
+        opinions = self._notes.reserve(len(given.block), self.classes + 1)
         with java_errors(self._failing):
             while method(self._header, rows, self._notes.java):
                 pass

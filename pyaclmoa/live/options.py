@@ -8,6 +8,7 @@ from pyaclmoa.checks import require_whole
 from pyaclmoa.methods import Method
 from pyaclmoa.methods.learners import stored_learner
 from pyaclmoa.methods.strategies import stored_strategy
+from pyaclmoa.text import model_name
 
 MOST_ROWS = 2**62
 _OF_METHOD = ("strategy", "learner", "budget", "seed", "warmup")
@@ -21,6 +22,7 @@ class Options:
     expire_after: int | None = None
     id: str | None = None
     only_known_classes: bool = False
+    embed: str | None = None
 
     def updated(self, given: dict[str, Any], started: bool) -> "Options":
         """These options with the given ones checked and laid over them."""
@@ -28,6 +30,8 @@ class Options:
         method = Method.of(*(given.get(name, before[name]) for name in _OF_METHOD))
         method.require_late_labels("ActiveLearner")
         new = replace(self, method=method, id=str(given["id"]) if "id" in given else self.id)
+        if "embed" in given:
+            new = replace(new, embed=model_name(given["embed"]))
         for name, least in (("max_labels", 0), ("expire_after", 1)):
             if name in given:
                 limit: Any = {name: require_whole(name, given[name], least, MOST_ROWS)}

@@ -55,13 +55,12 @@ class Schema:
         """The columns in which a kept row may hold a category that has no code."""
         return [p for p, known in self.vocabularies.items() if len(known.values) >= MOST_UNTAUGHT]
 
-    def encode(self, rows: Sequence[KeptRow]) -> Block:
-        """Kept rows as the engine takes them, with an empty class last."""
-        block = np.full((len(rows), len(self.learnt) + 1), np.nan)
-        columns = features_by_place(rows)
-        for column, place in enumerate(self.learnt):
-            if place < len(columns):
-                values = columns[place]
+    def encode(self, features: Sequence[Sequence[Any]], count: int) -> Block:
+        """The dense columns of stored rows as the engine takes them, with an empty class last."""
+        block = np.full((count, len(self.dense) + 1), np.nan)
+        for column, place in enumerate(self.dense):
+            if place < len(features):
+                values = features[place]
                 is_nominal = self.nominal[column]
                 block[:, column] = self.vocabularies[place].encode(values) if is_nominal else values
         return block
@@ -70,7 +69,10 @@ class Schema:
         self.fields = fields
         self.places = {field.name: place for place, field in enumerate(fields)}
         self.learnt = [place for place, field in enumerate(fields) if field.role == "learnt"]
-        self.nominal = [fields[place].kind == "nominal" for place in self.learnt]
+        self.texts = [place for place in self.learnt if fields[place].kind == "text"]
+        self.sparse = [place for place in self.learnt if fields[place].kind == "sparse"]
+        self.dense = [p for p in self.learnt if fields[p].kind not in ("text", "sparse")]
+        self.nominal = [fields[place].kind == "nominal" for place in self.dense]
         self.shown = [place for place, field in enumerate(fields) if field.role == "shown"]
 
 

@@ -21,7 +21,7 @@ class Source:
     def __init__(self, rows: Any, options: ReadOptions) -> None:
         self.reading = Reading().refined(**options)
         if isinstance(rows, Stream) and rows.origin:
-            self.reading = self.reading.refined(show=rows.origin[1].show)
+            self.reading = self.reading.refined(show=rows.origin[1].show, text=rows.origin[1].text)
         rows = rows.to_dict() if isinstance(rows, pd.Series) else rows
         rows = [rows] if isinstance(rows, Mapping) else rows
         is_frame = isinstance(rows, pd.DataFrame)
@@ -31,8 +31,9 @@ class Source:
         self.file = file_of(rows)
         are_dicts = isinstance(rows, list) and all(isinstance(row, Mapping) for row in rows)
         self._dicts = rows if are_dicts else None
+        self._rows = self.file or rows
         if not are_dicts:
-            self.table = open_table(self.file or rows, self.reading)
+            self.table = open_table(self._rows, self.reading, fold_sparse=True)
 
     def open(self, project: Project, fill: bool = True) -> bool:
         """Make the table ready, and tell whether it has rows."""
@@ -40,6 +41,8 @@ class Source:
             expected = [project.schema.fields[place].name for place in project.schema.learnt]
             self.table = dicts_table(self._dicts, expected if fill else ())
         else:
+            if self.table.folds_sparse and project.has_started and not project.schema.sparse:
+                self.table = open_table(self._rows, self.reading)  # The project began dense.
             self._match_names(project)
         return self.count_rows(most=1) > 0
 

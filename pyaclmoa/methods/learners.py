@@ -1,6 +1,7 @@
 """The learners: each one's name, its MOA form, and what it reads of a stream's header."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,6 +11,9 @@ from pyaclmoa.methods.spec import Spec, from_stored, moa_object, short_name
 
 class LearnerSpec(Spec, ABC):
     """A live learner is rebuilt whenever a part of the header that it reads has grown."""
+
+    reads_tails: ClassVar[bool] = False
+    """Whether it learns from text, and takes sparse columns as they are."""
 
     @property
     @abstractmethod
@@ -23,6 +27,14 @@ class LearnerSpec(Spec, ABC):
     def reads_category_counts(self) -> bool:
         """If it does, it may also fail on a category that its header lacks."""
         return True
+
+    def leaves_out(self, columns: Sequence[str], others: bool) -> str:
+        """The note that it cannot use these columns. With no others, that is a refusal."""
+        names = ", ".join(map(repr, columns))
+        fact = f"The learner {self.name!r} cannot use text or sparse columns, such as {names}"
+        if not others:
+            raise ValueError(f"{fact}, and there are no others: use the learner 'rolling'.")
+        return f"{fact}, so it learns from the others alone. 'rolling' can use them all."
 
     def check(self) -> None:
         """Refuse a learner that MOA does not know, or that does not classify."""
@@ -44,6 +56,7 @@ class Rolling(LearnerSpec):
 
     family = "rolling"
     order: bool = True
+    reads_tails: ClassVar[bool] = True
     reads_class_count: ClassVar[bool] = False
     reads_category_counts: ClassVar[bool] = False
 
@@ -106,6 +119,11 @@ class MoaClassifier(LearnerSpec):
         return self.command
 
     name = stored = moa_command
+
+    @property
+    def reads_tails(self) -> bool:  # type: ignore[override]
+        """True of `rolling` too when it is given with MOA's flags."""
+        return self.command.partition(" ")[0].endswith("meta.RollingEnsemble")
 
 
 Learner = str | LearnerSpec

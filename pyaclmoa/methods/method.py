@@ -10,6 +10,7 @@ from pyaclmoa.methods.learners import Learner, LearnerSpec, learner_spec
 from pyaclmoa.methods.spec import moa_object
 from pyaclmoa.methods.strategies import STRATEGIES, Strategy, StrategySpec, strategy_spec
 
+USUAL_WARMUP = 500
 FEWEST_ROWS_TO_CLUSTER = 10
 
 
@@ -36,7 +37,7 @@ class Method:
         learner: Learner,
         budget: float,
         seed: int,
-        warmup: int,
+        warmup: int | None,
         label_delay: int = 0,
         round_size: int = 1,
     ) -> Self:
@@ -49,13 +50,13 @@ class Method:
             chooser.own_learner or learner_spec(learner),
             float(str(budget * 1)),  # Through its text, so that a float32 0.29 stays 0.29.
             require_whole("seed", seed),
-            require_whole("warmup", warmup),
+            require_whole("warmup", USUAL_WARMUP if warmup is None else warmup),
             require_whole("label_delay", label_delay),
             require_whole("round_size", round_size, 1),
         )
         if label_delay or round_size > 1:
             method.require_late_labels("label_delay" if label_delay else "round_size")
-        if chooser.counts_clusters and warmup < FEWEST_ROWS_TO_CLUSTER:
+        if chooser.counts_clusters and method.warmup < FEWEST_ROWS_TO_CLUSTER:
             raise ValueError(
                 f'n_clusters="auto" reads the warm-up, and warmup is {warmup}: '
                 f"raise it to {FEWEST_ROWS_TO_CLUSTER} or more, or give a number of clusters."

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import TypedDict, Unpack
 
 MAX_COLUMNS = 100_000
+MAX_SPARSE_COLUMNS = 1 << 20  # As many as scikit-learn's hashers make.
 MAX_CATEGORIES = 100_000
 MAX_CLASSES = 10_000
 MAX_LINE = 10_000_000
@@ -24,6 +25,7 @@ class ReadOptions(TypedDict, total=False):
     target: Hashable | None
     ignore: Iterable[Hashable] | None
     show: Iterable[Hashable] | None
+    text: Iterable[Hashable] | None
     limit: int | None
     encoding: str
     nominal: Iterable[Hashable] | None
@@ -40,6 +42,7 @@ class Reading:
     target: str | None = None
     ignore: frozenset[str] = frozenset()
     show: frozenset[str] = frozenset()
+    text: frozenset[str] = frozenset()
     limit: int | None = None
     encoding: str = "utf-8"
     header: int | None = None
@@ -69,6 +72,7 @@ class Reading:
             target=self.target if target is None else str(target),
             ignore=self.ignore | _names(options.get("ignore")),
             show=self.show | _names(options.get("show")),
+            text=self.text | _names(options.get("text")),
             limit=min(filter(None, (self.limit, limit)), default=None),
             encoding=self.encoding if encoding == "utf-8" else encoding,
             header=self.header if header is None else header,
@@ -86,6 +90,7 @@ class Reading:
             target=self.target and spelt_as([self.target], names)[0],
             ignore=frozenset(spelt_as(self.ignore, names)),
             show=frozenset(spelt_as(self.show, names)),
+            text=frozenset(spelt_as(self.text, names)),
             nominal=frozenset(spelt_as(self.nominal, names)),
         )
 
@@ -101,10 +106,6 @@ class Reading:
 
     def choose(self, names: Sequence[str]) -> tuple[list[int], int | None]:
         """The positions of the columns to give, in order, and of the class if there is one."""
-        if len(names) > MAX_COLUMNS:
-            raise ValueError(
-                f"{len(names):,} columns are past the limit of {MAX_COLUMNS:,}: keep fewer."
-            )
         self.require_known(names)
         kept = [index for index, name in enumerate(names) if name not in self.left_out]
         if self.target in self.left_out:
@@ -120,17 +121,28 @@ class Reading:
         if not self.labelled:
             return kept, target
         target = kept[-1] if target is None else target
+        if names[target] in self.text:
+            raise ValueError(
+                f"--text {names[target]!r} is the class column: name another --target."
+            )
         return [*(index for index in kept if index != target), target], target
 
     def require_known(self, names: Sequence[str]) -> None:
         target = frozenset(() if self.target is None else [self.target])
         asked = {"--target": target, "--ignore": self.ignore, "--nominal": self.nominal}
-        asked["--show"] = self.show
+        asked |= {"--show": self.show, "--text": self.text}
+        if torn := (self.text & self.nominal) | (self.show & (self.text | self.nominal)):
+            raise ValueError(f"{min(torn)!r} is in two of --text, --show and --nominal: keep one.")
         for option, wanted in asked.items():
             if unknown := wanted.difference(names):
                 raise ValueError(
                     f"{option} {min(unknown)!r} is not a column: choose from {listing(names)}."
                 )
+
+
+def require_few_columns(count: int, most: int = MAX_COLUMNS) -> None:
+    if count > most:
+        raise ValueError(f"{count:,} columns are past the limit of {most:,}: keep fewer.")
 
 
 def column_names(names: Iterable[object]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pyaclmoa.streams.columns.classes import check_class, require_rows
 from pyaclmoa.streams.formats.files import File
 from pyaclmoa.streams.reading import Reading, ReadOptions
-from pyaclmoa.streams.stream import Opener, Stream, blaming
+from pyaclmoa.streams.stream import FEWEST_SPARSE, Opener, Stream, blaming
 
 if TYPE_CHECKING:
     from pyaclmoa.streams.untyped import Table
@@ -33,6 +33,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Stream:
             `"moa:generators.SEAGenerator -f 2"`, or `"demo"`.
         target: The class column. Its labels stay as they were typed.
         ignore: Columns to leave out.
+        text: Columns to learn as text, whatever they look like.
         show: Columns for labellers to see, which are kept as they were typed and never learnt.
         limit: The most rows to read.
         encoding: The encoding of a text file; UTF-8 by default.
@@ -59,11 +60,7 @@ def _read(source: Any, options: ReadOptions, labelled: bool) -> Stream:
     if origin and reading == earlier:
         return source  # type: ignore[no-any-return]
     opener = origin[0] if origin else opener_of(source, reading)
-    stream = opener(reading)
-    if not reading.labelled:  # The class is not placed last, so the caller finds it by this name.
-        with blaming(stream.name):
-            Reading(target=reading.target).require_known([each.name for each in stream.columns])
-    return replace(stream, origin=(opener, reading))
+    return replace(opener(reading), origin=(opener, reading))
 
 
 def file_of(source: Any) -> File | None:
@@ -75,17 +72,29 @@ def file_of(source: Any) -> File | None:
     return source if isinstance(source, File) else None
 
 
-def open_table(source: Any, reading: Reading) -> "Table":
-    """Every column of a source, for a caller that types them by a schema of its own."""
+def open_table(source: Any, reading: Reading, fold_sparse: bool = False) -> "Table":
+    """Every column of a source, for a caller that types them by a schema of its own.
+
+    With `fold_sparse`, a source's sparse columns are given as one.
+    """
     from pyaclmoa.streams.formats.frames import stream_table, table_of
 
     if file := file_of(source):
         if table := _file_table(file, reading):
             return table
-    elif not isinstance(source, str | Stream) and not hasattr(source, "get_moa_stream"):
+    elif not (
+        isinstance(source, str | Stream)
+        or hasattr(source, "get_moa_stream")
+        or _is_wide_matrix(source)
+    ):
         return table_of(source, reading.limit)
     whole = Reading(limit=reading.limit, encoding=reading.encoding)
-    return stream_table(opener_of(file or source, whole)(whole))
+    stream = opener_of(file or source, whole)(whole)
+    if fold_sparse and any(column.is_sparse for column in stream.columns):
+        from pyaclmoa.streams.formats.sparse import folded_table
+
+        return folded_table(stream)
+    return stream_table(stream)
 
 
 def opener_of(source: Any, reading: Reading) -> Opener:
@@ -104,10 +113,24 @@ def opener_of(source: Any, reading: Reading) -> Opener:
         if generator := generator_command(source):
             return opener_of(f"moa:{generator}", reading)
         return capymoa_opener(source, reading.limit)
+    if _is_wide_matrix(source):
+        return partial(_open_matrix, *(source if isinstance(source, tuple) else (source, None)))
     from pyaclmoa.streams.formats.frames import table_of
     from pyaclmoa.streams.typed import table_stream
 
     return partial(table_stream, table_of(source, reading.limit))
+
+
+def _is_wide_matrix(source: Any) -> bool:
+    features = source[0] if isinstance(source, tuple) and len(source) == 2 else source
+    return hasattr(features, "tocsr") and features.shape[-1] >= FEWEST_SPARSE
+
+
+def _open_matrix(features: Any, labels: Any, reading: Reading) -> Stream:
+    from pyaclmoa.streams.formats.sparse import matrix_stream
+
+    stream = matrix_stream(features, labels, reading)
+    return stream if reading == Reading(limit=reading.limit) else _reshape(stream, reading)
 
 
 def _open_file(file: File, reading: Reading) -> Stream:
@@ -121,7 +144,7 @@ def _open_file(file: File, reading: Reading) -> Stream:
     if not reading.missing:
         return stream
     # The plugin has chosen the columns, but knows no missing words of the user's.
-    rest = Reading(reading.labelled, reading.target, missing=reading.missing)
+    rest = Reading(reading.labelled, reading.target, missing=reading.missing, text=reading.text)
     return _reshape(stream, rest)
 
 
@@ -162,10 +185,11 @@ def _reshape(stream: Stream, reading: Reading) -> Stream:
     reading = reading.matched(names)
     with blaming(stream.name):
         kept, target = reading.choose(names)
-        nominal = reading.nominal | reading.show | {None if target is None else names[target]}
+        nominal = reading.nominal | {None if target is None else names[target]}
         if (
             kept == list(range(len(names)))
             and all(column.kind == "nominal" for column in columns if column.name in nominal)
+            and all(c.kind == "text" for c in columns if c.name in reading.show | reading.text)
             and reading.limit in (None, stream.limit)
             and not reading.missing
         ):

@@ -11,12 +11,23 @@ import numpy as np
 
 from pyaclmoa.streams.columns.cells import CellError, Cells, require_short
 from pyaclmoa.streams.columns.classes import OTHER_TARGET, check_class, require_rows
-from pyaclmoa.streams.columns.coders import Categories, Coder, coder_for
+from pyaclmoa.streams.columns.coders import Categories, Coder, Verbatim, coder_for
 from pyaclmoa.streams.columns.kinds import SAMPLE_SIZE, Sample, hidden_measure, placeholders
 from pyaclmoa.streams.columns.schema import Field, Kind
 from pyaclmoa.streams.columns.survey import Survey
-from pyaclmoa.streams.reading import MAX_CLASSES, Reading, listing, quote
-from pyaclmoa.streams.stream import Block, Blocks, Column, Stream, blaming, block_rows, read_ahead
+from pyaclmoa.streams.reading import MAX_CLASSES, Reading, listing, quote, require_few_columns
+from pyaclmoa.streams.recognition import recognise
+from pyaclmoa.streams.stream import (
+    PART_ROWS,
+    Block,
+    Column,
+    Part,
+    Parts,
+    Stream,
+    blaming,
+    block_rows,
+    read_ahead,
+)
 from pyaclmoa.streams.untyped import Batch, Batches, Table
 
 LONGER_LOOK_CELLS = 200_000
@@ -42,16 +53,18 @@ class TypedTable:
 def table_stream(table: Table, reading: Reading) -> Stream:
     reading = reading.matched(table.names)
     with blaming(table.label):
+        require_few_columns(len(table.names))
         kept, target = reading.choose(table.names)
+    class_name = None if target is None else table.names[target]
     known = {table.names[place]: Field(table.names[place]) for place in kept}
-    typed = type_table(
-        table, reading, known, class_name=None if target is None else table.names[target]
-    )
+    inputs = [field for name, field in known.items() if name != class_name]
+    known |= {field.name: field for field in recognise(table, reading, inputs, {})}
+    typed = type_table(table, reading, known, class_name=class_name)
 
-    def produce() -> Blocks:
+    def produce() -> Parts:
         with closing(typed.encoded()) as batches:
-            for _, columns in batches:
-                yield from blocks_of(columns)
+            for batch, columns in batches:
+                yield from _parts(typed.coders, batch, columns)
 
     columns = tuple(coder.column() for coder in typed.coders)
     blocks = partial(read_ahead, produce)
@@ -134,11 +147,15 @@ def _batches(table: Table, reading: Reading, names: Iterable[str]) -> Callable[[
     return partial(table.batches, [places[name] for name in names], reading.limit)
 
 
-def blocks_of(columns: Sequence[Block]) -> Blocks:
-    step = block_rows(len(columns))
-    for start in range(0, len(columns[0]), step):
+def _parts(coders: Sequence[Coder], batch: Batch, columns: Sequence[Block]) -> Parts:
+    pairs = zip(coders, batch.columns, strict=True)
+    verbatim = [(coder, cells) for coder, cells in pairs if isinstance(coder, Verbatim)]
+    step = min(block_rows(len(columns)), PART_ROWS if verbatim else len(batch.numbers))
+    for start in range(0, len(batch.numbers), max(1, step)):
+        rows = range(len(batch.numbers))[start : start + step]
         # Gathering whole columns and then transposing is faster than writing with a stride.
-        yield np.array([values[start : start + step] for values in columns], float).T.copy()
+        block = np.array([values[start : start + step] for values in columns], float).T.copy()
+        yield Part(block, {coder.name: coder.values(cells, rows) for coder, cells in verbatim})
 
 
 def _samples(
@@ -171,7 +188,7 @@ def _kinds(
     kinds = {name: field.kind for name, field in known.items()}
     kinds |= {name: kind for name, sample in samples.items() if (kind := sample.kind())}
     guessed = {name for name, sample in samples.items() if sample.declared != "nominal"}
-    forced = (reading.nominal | reading.show) & kinds.keys()
+    forced = reading.nominal & kinds.keys()
     last = next(reversed(kinds))
     if class_name is not None:
         if reading.labelled and kinds[class_name] == "date" and class_name not in forced:
@@ -180,7 +197,7 @@ def _kinds(
                 f"or keep it with --nominal {quote(class_name)}."
             )
         kinds[class_name] = "nominal"
-    elif last in samples and samples[last].spelling_matters():
+    elif last in samples and known[last].role == "learnt" and samples[last].spelling_matters():
         forced |= {last}  # The last column is the class by default, even where none is asked for.
     return kinds | dict.fromkeys(forced, "nominal"), guessed - forced
 

@@ -56,6 +56,7 @@ class Table:
     batches: Callable[[Sequence[int], int | None], Batches]
     decimal_commas_likely: bool = False
     in_memory: bool = False
+    folds_sparse: bool = False
     class_name: str | None = None
     """The column that the source itself marks as its class."""
 

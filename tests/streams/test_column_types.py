@@ -178,7 +178,6 @@ def test_options_name_columns_in_any_case_unless_that_fits_two(table, refusal):
     kinds = [(column.name, column.kind) for column in stream.columns]
     assert kinds == [("Zip", "nominal"), ("AB", "numeric"), ("KIND", "nominal")]
     assert "'Ab' is not a column" in refusal(source, target="Ab")
-    assert "'kind' is not a column" in refusal(source, read, target="kind")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """From a table of mixed and missing values to rows that can be clustered."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +11,6 @@ from pyaclmoa.lhmm.arrays import Floats, Ints, in_blocks
 
 MAX_CATEGORIES = 30
 MAX_DONORS = 1_000
-MIN_COUNTER_ROWS = 20
-ID_NAME = re.compile(r"(^|[\W_])(?i:id)$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
@@ -26,17 +23,18 @@ class Features:
     n_filled: int
 
 
-def features(table: pd.DataFrame, rng: RandomState) -> Features:
+def features(table: pd.DataFrame, rng: RandomState, set_aside: dict[str, str]) -> Features:
     """Numbers stay as they are, categories are one-hot, and gaps are filled from similar rows."""
     if len(table) < 2:
         raise ValueError(f"Clustering needs at least 2 rows, and the table has {len(table)}.")
-    left_out = {name: why for name in table.columns if (why := reason_to_leave_out(table[name]))}
+    reasons = {name: reason_to_leave_out(table[name]) for name in table.columns}
+    left_out = set_aside | {name: why for name, why in reasons.items() if why}
     used = [name for name in table.columns if name not in left_out]
     if not used:
         if "constant" in left_out.values():
             return Features(np.zeros((len(table), 1)), [], left_out, 0)
-        reasons = ", ".join(f"{name!r} ({why})" for name, why in left_out.items())
-        raise ValueError(f"No column is left to cluster: {reasons}. Give numbers or categories.")
+        listed = ", ".join(f"{name!r} ({why})" for name, why in left_out.items())
+        raise ValueError(f"No column is left to cluster: {listed}. Give numbers or categories.")
     rows = filled(np.hstack([encode(table[name]) for name in used]), rng)
     n_filled = sum(int(table[name].isna().sum()) for name in used)
     return Features(rows, used, left_out, n_filled)
@@ -51,16 +49,13 @@ def reason_to_leave_out(column: pd.Series) -> str | None:
     if pd.api.types.is_datetime64_any_dtype(values):
         return "dates"
     if not pd.api.types.is_numeric_dtype(values):
-        return "identifier" if values.nunique() > max(len(values) / 2, 5) else None
+        return None
     if np.isinf(values).any():
         row = np.flatnonzero(np.isinf(column))[0] + 1
         raise ValueError(
             f"Column {column.name!r} is infinite in row {row}. Empty the cell or ignore the column."
         )
-    whole = len(values) >= MIN_COUNTER_ROWS and (values == values.round()).all()
-    counts_up = whole and values.sort_values().diff().median() == 1
-    named_id = ID_NAME.search(str(column.name))
-    return "identifier" if (counts_up or named_id) and values.is_unique else None
+    return None
 
 
 def encode(column: pd.Series) -> Floats:

@@ -85,6 +85,8 @@ class KeptRow(NamedTuple):
     asked_at_time: int | None = None
     probabilities: bytes = b""
     surroundings: bytes = b""
+    embedding: bytes = b""
+    """In single precision, unlike other blobs."""
 
 
 class Pending(NamedTuple):

@@ -58,6 +58,9 @@ class Cells(ABC):
     @abstractmethod
     def __getitem__(self, rows: slice) -> "Cells": ...
 
+    @abstractmethod
+    def __len__(self) -> int: ...
+
     def floats(self) -> Block | None:
         """The cells, if they are numbers or dates already."""
         return None
@@ -94,6 +97,9 @@ class TextCells(Cells):
 
     def __getitem__(self, rows: slice) -> Cells:
         return TextCells(self._strings[rows])
+
+    def __len__(self) -> int:
+        return len(self._strings)
 
 
 def require_short(values: Sequence[Any], row_of: Callable[[int], int] = int) -> None:

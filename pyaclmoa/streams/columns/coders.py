@@ -1,6 +1,5 @@
 """Turn a column's cells into floats. A first pass surveys them all, a second one encodes them."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -39,7 +38,7 @@ class Coder(ABC):
     def encode(self, cells: Cells) -> Block: ...
 
     def column(self) -> Column:
-        return Column(self.name, self.kind)
+        return Column(self.name, self.kind, role=self.known.role)
 
 
 class Categories(Coder):
@@ -81,6 +80,30 @@ class Categories(Coder):
     def _values(self, cells: Cells) -> list[Any]:
         values, missing = cells.distinct[1], self.known.missing
         return [None if str(value) in missing else value for value in values] if missing else values
+
+
+class Verbatim(Coder):
+    """Text, which stays in its cells, or the cells of sparse columns. Its floats are NaN."""
+
+    kind = "text"
+
+    def survey(self, cells: Cells) -> None:
+        if cells.kind is None:
+            require_short(cells.take(range(len(cells))))
+
+    def encode(self, cells: Cells) -> Block:
+        return np.full(len(cells), np.nan)
+
+    def values(self, cells: Cells, rows: Sequence[int]) -> list[Any]:
+        """Some cells as they came, with None for a missing one."""
+        absent = ("", "?", *self.known.missing) if self.known.role == "learnt" else ("",)
+        return [None if _is_absent(cell, absent) else cell for cell in cells.take(rows)]
+
+
+def _is_absent(cell: Any, words: Sequence[str]) -> bool:
+    if isinstance(cell, str):
+        return cell.strip() in words
+    return cell is None or str(cell) in ("nan", "NaT", "<NA>")
 
 
 class Spelt(Coder):
@@ -180,7 +203,9 @@ class Dates(Spelt):
 def coder_for(field: Field, reading: Reading) -> Coder:
     """A column that has held nothing yet is read as numbers."""
     if field.kind == "nominal":
-        return Categories(field, math.inf if field.name in reading.show else reading.max_categories)
+        return Categories(field, reading.max_categories)
+    if field.kind in ("text", "sparse"):
+        return Verbatim(field)
     if field.kind == "date":
         return Dates(field, reading.day_first)
     return Numbers(field, reading.decimal)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Kind = Literal["numeric", "nominal", "date"]
+Kind = Literal["numeric", "nominal", "date", "text", "sparse"]
 Role = Literal["learnt", "shown", "key", "ignored"]
 
 
@@ -41,5 +41,7 @@ class Field:
         if kind == self.kind:
             return self
         # When measures become categories, the words that were among them are categories too.
-        missing = () if kind == "nominal" and self.kind else (*self.missing, *self.placeholders)
+        missing = (
+            () if kind in ("nominal", "text") and self.kind else (*self.missing, *self.placeholders)
+        )
         return replace(self, kind=kind, spelling=None, missing=missing, placeholders=())

@@ -12,7 +12,7 @@ from pyaclmoa.streams.formats.arff import arff_stream
 from pyaclmoa.streams.formats.files import File
 from pyaclmoa.streams.formats.moa import ENDLESS_ROWS, moa_columns
 from pyaclmoa.streams.reading import Reading, quote
-from pyaclmoa.streams.stream import Opener, Stream, block_rows, decode
+from pyaclmoa.streams.stream import Opener, Part, Stream, block_rows, decode
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,4 +68,4 @@ def _frames(source: Any, header: Any, limit: int | None) -> Iterator["pd.DataFra
                     f"only {n_classes} classes: number them from 0, or give (X, y) instead."
                 )
         features = np.array([np.ravel(each.x) for each in batch], float)
-        yield decode(columns, [np.insert(features, target, labels, axis=1)])
+        yield decode(columns, [Part(np.insert(features, target, labels, axis=1))])

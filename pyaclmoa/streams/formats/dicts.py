@@ -41,6 +41,9 @@ class ValueCells(Cells):
     def __getitem__(self, rows: slice) -> Cells:
         return ValueCells(self._values[rows], self._types)
 
+    def __len__(self) -> int:
+        return len(self._values)
+
 
 def dicts_table(rows: Sequence[Mapping[Any, Any]], expected: Collection[str]) -> Table:
     """A dict that lacks a column has a missing value there, also if all lack an expected one."""

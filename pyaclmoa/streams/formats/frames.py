@@ -47,6 +47,9 @@ class SeriesCells(Cells):
     def __getitem__(self, rows: slice) -> Cells:
         return SeriesCells(self._series.iloc[rows])
 
+    def __len__(self) -> int:
+        return len(self._series)
+
     def floats(self) -> Block | None:
         series, letter = self._series, self._series.dtype.kind
         if letter in "mM":
@@ -54,24 +57,35 @@ class SeriesCells(Cells):
                 pd.DatetimeIndex(series) if letter == "M" else series, f"{letter}8[ms]"
             )
             return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
+        if series.dtype == np.float64:
+            return series.to_numpy()
         return series.to_numpy(np.float64, na_value=np.nan) if letter in "iuf" else None
 
 
 def table_of(source: Any, limit: int | None) -> Table:
     """A DataFrame, `(X, y)`, anything that makes a DataFrame, or an iterable of DataFrames."""
     if isinstance(source, tuple) and len(source) == 2 and not _are_chunks(source):
-        table = _frame_table(_joined(*source), "arrays")
-        return replace(table, class_name=table.names[-1])
+        return joined_table(*source)
     if isinstance(source, Iterator) or _are_chunks(source):
         return spooled_table(source, "frames", limit)
     return _frame_table(_features(source), "frame" if hasattr(source, "columns") else "array")
 
 
+def joined_table(features: Any, labels: Any) -> Table:
+    table = _frame_table(_joined(features, labels), "arrays")
+    return replace(table, class_name=table.names[-1])
+
+
 def stream_table(stream: Stream) -> Table:
     names = [column.name for column in stream.columns]
-    batches = partial(
-        frame_batches, lambda: (decode(stream.columns, [block]) for block in stream.blocks())
-    )
+
+    def frames() -> Iterator[pd.DataFrame]:
+        for part in stream.parts():
+            step = len(part.block) if part.sparse is None else batch_rows(len(names))
+            for start in range(0, len(part.block), step):
+                yield decode(stream.columns, [part.rows(slice(start, start + step))])
+
+    batches = partial(frame_batches, frames)
     return Table(stream.name, stream.name, names, batches, class_name=stream.class_name)
 
 

@@ -8,7 +8,16 @@ from typing import Any
 from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.streams.reading import column_names
-from pyaclmoa.streams.stream import Blocks, Column, Stream, blaming, block_rows, read_ahead
+from pyaclmoa.streams.stream import (
+    Blocks,
+    Column,
+    Part,
+    Parts,
+    Stream,
+    blaming,
+    block_rows,
+    read_ahead,
+)
 
 ENDLESS_ROWS = 100_000
 NO_LIMIT = 2**63 - 1
@@ -25,9 +34,9 @@ def moa_stream(command: str, name: str, limit: int | None) -> Stream:
     limit = limit or (ENDLESS_ROWS if endless else None)
     most = limit or NO_LIMIT
 
-    def produce() -> Blocks:
+    def produce() -> Parts:
         rows = java_class("pyaclmoa.io.MoaRows")
-        return java_blocks(lambda: rows(_prepared(command)), len(columns), most, name)
+        return java_parts(lambda: rows(_prepared(command)), len(columns), most, name)
 
     count, estimate = (most, most) if endless else (None, min(most, remaining))
     blocks, class_name = partial(read_ahead, produce), columns[header.classIndex()].name
@@ -59,14 +68,14 @@ def _prepared(command: str) -> Any:
     return stream
 
 
-def java_blocks(open_rows: Callable[[], Any], width: int, limit: int, label: str) -> Blocks:
+def java_parts(open_rows: Callable[[], Any], width: int, limit: int, label: str) -> Parts:
     with blaming(label), java_errors(), closing(open_rows()) as rows:
-        yield from filled_blocks(rows, width, limit)
+        yield from map(Part, filled_blocks(rows, width, limit))
 
 
-def filled_blocks(rows: Any, width: int, limit: int) -> Blocks:
+def filled_blocks(rows: Any, width: int, limit: int, most_rows: int = NO_LIMIT) -> Blocks:
     buffer = SharedBuffer()
-    block = buffer.reserve(min(block_rows(width), limit), width)
+    block = buffer.reserve(min(block_rows(width), limit, most_rows), width)
     while count := rows.fill(buffer.java, min(len(block), limit), width):
         limit -= count
         yield block[:count].copy()

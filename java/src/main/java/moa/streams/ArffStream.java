@@ -1,6 +1,7 @@
 package moa.streams;
 
 import com.github.javacliparser.FileOption;
+import com.github.javacliparser.FlagOption;
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.StringOption;
 import com.yahoo.labs.samoa.instances.Attribute;
@@ -22,6 +23,7 @@ import moa.core.InstanceExample;
 import moa.core.ObjectRepository;
 import moa.options.AbstractOptionHandler;
 import moa.tasks.TaskMonitor;
+import pyaclmoa.engine.Tail;
 import pyaclmoa.io.ArffColumn;
 import pyaclmoa.io.ArffRows;
 import pyaclmoa.io.ArffTable;
@@ -53,10 +55,14 @@ public class ArffStream extends AbstractOptionHandler
   public final IntOption limitOption =
       new IntOption("limit", 'l', "The most rows to read; -1 is all.", -1, -1, Integer.MAX_VALUE);
 
+  public final FlagOption sparseOption =
+      new FlagOption("sparse", 's', "Keep a wide, sparse file sparse. Only for RollingEnsemble.");
+
   private InstancesHeader header;
   private transient ArffTable table;
   private transient ArffRows rows;
   private transient double[] coming;
+  private transient int width;
   private transient boolean hasMore;
 
   @Override
@@ -76,11 +82,12 @@ public class ArffStream extends AbstractOptionHandler
       if (table == null) {
         table = openTable();
         header = headerOf(table);
+        width = table.columns().size();
       }
       if (rows != null) {
         rows.close();
       }
-      rows = table.rows();
+      rows = table.rows(sparseOption.isSet());
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);
     }
@@ -131,6 +138,9 @@ public class ArffStream extends AbstractOptionHandler
     coming = new double[header.numAttributes()];
     try {
       hasMore = rows.next(coming);
+      if (header.numAttributes() < width) {
+        coming = Tail.ofSparseColumns(coming, rows.takePairs());
+      }
       if (!hasMore) {
         rows.close();
       }
@@ -173,7 +183,12 @@ public class ArffStream extends AbstractOptionHandler
 
   private InstancesHeader headerOf(ArffTable table) {
     List<Attribute> attributes = new ArrayList<>();
+    boolean[] sparse = table.sparseColumns();
+    int place = 0;
     for (ArffColumn column : table.columns()) {
+      if (sparse[place++] && sparseOption.isSet()) {
+        continue;
+      }
       attributes.add(
           column.isNominal()
               ? new Attribute(column.name(), new ArrayList<>(column.categories()))

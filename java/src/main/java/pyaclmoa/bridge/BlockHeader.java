@@ -8,6 +8,7 @@ import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import pyaclmoa.engine.Tail;
 import pyaclmoa.strategy.Coordinates;
 
 /** Reads Python's blocks of rows as MOA instances. Names stay in Python; the class is last. */
@@ -16,9 +17,11 @@ public final class BlockHeader {
   public static final int NUMERIC = -1;
 
   private final InstancesHeader header;
+  private final boolean hasTails;
 
-  /** Takes each column's number of categories. */
-  public BlockHeader(int[] sizes) {
+  /** Takes each column's number of categories, and whether a {@link Tail} follows each row. */
+  public BlockHeader(int[] sizes, boolean hasTails) {
+    this.hasTails = hasTails;
     List<Attribute> attributes = new ArrayList<>();
     for (int size : sizes) {
       String name = "column" + attributes.size();
@@ -46,7 +49,9 @@ public final class BlockHeader {
   }
 
   Instance next(DoubleBuffer block) {
-    double[] values = new double[header.numAttributes()];
+    int width = header.numAttributes();
+    int tail = hasTails ? 1 + 2 * (int) block.get(block.position() + width) : 0;
+    double[] values = new double[width + tail];
     block.get(values);
     Instance row = new DenseInstance(1, values);
     row.setDataset(header);

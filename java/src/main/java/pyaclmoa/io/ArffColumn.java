@@ -96,6 +96,10 @@ public final class ArffColumn {
             || (fractional && mostlyUnique && count > FEW_CLASSES / 2));
   }
 
+  boolean isNumberOrFlag() {
+    return type == Type.NUMERIC || type == Type.NOMINAL && categories.size() == 2;
+  }
+
   boolean needsFirstPass() {
     return type == Type.STRING || type == Type.NUMBERED;
   }
@@ -160,7 +164,8 @@ public final class ArffColumn {
   }
 
   private int add(String category) {
-    if (categories.size() == MAX_CATEGORIES) {
+    // Strings may be text, which Python tells apart.
+    if (categories.size() == MAX_CATEGORIES && type != Type.STRING) {
       String look = type == Type.NUMBERED ? " looks continuous, and" : "";
       throw new IllegalArgumentException(
           ArffLine.quote(name)

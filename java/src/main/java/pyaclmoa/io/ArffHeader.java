@@ -9,7 +9,7 @@ import weka.core.converters.ArffLoader.ArffReader;
 
 /** Reads the declarations of an ARFF file with Weka. */
 final class ArffHeader {
-  private static final int MAX_COLUMNS = 100_000;
+  private static final int MAX_COLUMNS = 1 << 20;
   private static final String HINT = "start the file with @relation, @attribute and @data lines.";
 
   private ArffHeader() {}
@@ -21,7 +21,7 @@ final class ArffHeader {
       String line = lines.line().strip();
       if (startsWith(line, "@attribute")) {
         if (attributes.size() == MAX_COLUMNS) {
-          throw lines.refusal("the file is past the limit of 100,000 columns: keep fewer.");
+          throw lines.refusal("the file is past the limit of 1,048,576 columns: keep fewer.");
         }
         attributes.add(attribute(lines));
       } else if (startsWith(line, "@data") && isBlank(line.substring(5)) && !attributes.isEmpty()) {

@@ -1,18 +1,34 @@
 package pyaclmoa.io;
 
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** One pass over the data lines of an ARFF file, dense or sparse. */
 public final class ArffRows implements Rows {
+  private static final int NOT_SPARSE = -1;
+
   private final Lines lines;
   private final Lines.Mark start;
   private final ArffColumn[] columns;
   private final int[] kept;
   private final boolean firstPass;
+  private final int[] sparsePlaces;
   private final double[] cells;
+  private DoubleStream.Builder pairs = DoubleStream.builder();
+  private IntStream.Builder pairEnds = IntStream.builder();
+  private final boolean hasSparse;
+  private int pairCount;
   private long rowsAllowed;
 
-  ArffRows(Lines lines, ArffColumn[] columns, int[] kept, long limit, boolean firstPass) {
+  /**
+   * @param kept the columns that each row is given
+   * @param sparse the columns whose non-zeros are given as pairs instead, in the file's order
+   */
+  ArffRows(
+      Lines lines, ArffColumn[] columns, int[] kept, int[] sparse, long limit, boolean firstPass) {
     this.lines = lines;
     this.columns = columns;
     this.kept = kept;
@@ -20,6 +36,12 @@ public final class ArffRows implements Rows {
     start = lines.mark();
     cells = new double[columns.length];
     rowsAllowed = limit;
+    hasSparse = sparse.length > 0;
+    sparsePlaces = new int[columns.length];
+    Arrays.fill(sparsePlaces, NOT_SPARSE);
+    for (int place = 0; place < sparse.length; place++) {
+      sparsePlaces[sparse[place]] = place;
+    }
   }
 
   @Override
@@ -31,11 +53,28 @@ public final class ArffRows implements Rows {
         for (int column = 0; column < kept.length; column++) {
           row[column] = cells[kept[column]];
         }
+        if (hasSparse) {
+          pairEnds.add(pairCount);
+        }
         rowsAllowed--;
         return true;
       }
     }
     return false;
+  }
+
+  /** For each row since the last {@link #takePairs}, the number of pairs up to its end. */
+  public int[] pairEnds() {
+    return pairEnds.build().toArray();
+  }
+
+  /** The non-zeros since the last call: each one's place among the sparse columns, and value. */
+  public double[] takePairs() {
+    double[] taken = pairs.build().toArray();
+    pairs = DoubleStream.builder();
+    pairEnds = IntStream.builder();
+    pairCount = 0;
+    return taken;
   }
 
   /** A guess from the file's size and the rows read so far. */
@@ -71,14 +110,17 @@ public final class ArffRows implements Rows {
   }
 
   private void parseSparse(ArffLine line) throws IOException {
-    int column = 0;
-    while (!line.skip('}')) {
-      int index = parseIndex(line, column);
-      omit(column, index);
+    BitSet given = new BitSet();
+    for (int index = -1; !line.skip('}'); ) {
+      index = parseIndex(line, index + 1);
       parseCell(line, index);
-      column = index + 1;
+      if (sparsePlaces[index] == NOT_SPARSE) {
+        given.set(index);
+      }
     }
-    omit(column, columns.length);
+    for (int column : kept) {
+      cells[column] = given.get(column) ? cells[column] : columns[column].omitted(firstPass);
+    }
   }
 
   private int parseIndex(ArffLine line, int least) throws IOException {
@@ -99,12 +141,6 @@ public final class ArffRows implements Rows {
             + ", each before its value.");
   }
 
-  private void omit(int from, int to) {
-    for (int column = from; column < to; column++) {
-      cells[column] = columns[column].omitted(firstPass);
-    }
-  }
-
   private void parseCell(ArffLine line, int column) throws IOException {
     try {
       cells[column] = columns[column].read(line, firstPass);
@@ -112,6 +148,10 @@ public final class ArffRows implements Rows {
       String name = ArffLine.quote(columns[column].name());
       throw new IllegalArgumentException(
           "line " + lines.number() + ", column " + name + ": " + invalid.getMessage());
+    }
+    if (sparsePlaces[column] != NOT_SPARSE && cells[column] != 0) {
+      pairs.add(sparsePlaces[column]).add(cells[column]);
+      pairCount++;
     }
     line.skip(',');
   }

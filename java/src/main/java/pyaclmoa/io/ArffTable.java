@@ -4,16 +4,22 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import weka.core.Attribute;
 
 /** Chosen columns of an ARFF file. Any number of threads may each read its rows. */
 public final class ArffTable {
+  /** A sparse file with fewer such columns is held dense, where trees can use it. */
+  public static final int FEWEST_SPARSE = 1024;
+
   private final File file;
   private final Charset charset;
   private final ArffColumn[] columns;
   private final int[] kept;
+  private final int[] sparse;
   private final long limit;
   private final long headerLines;
   private long rowsSurveyed;
@@ -42,11 +48,13 @@ public final class ArffTable {
         columns[index] = new ArffColumn(header.get(index), isKept.get(index), isNominal.get(index));
         needsFirstPass |= columns[index].needsFirstPass();
       }
+      sparse = startsSparse() ? sparseAmongKept() : new int[0];
       if (needsFirstPass) {
-        ArffRows rows = new ArffRows(lines, columns, kept, limit, true);
-        double[] row = new double[kept.length];
-        while (rows.next(row)) {
-          rowsSurveyed++; // Reading a row notes its categories.
+        try (ArffRows rows = rows(true, true)) {
+          double[] row = new double[kept.length];
+          for (; rows.next(row); rows.takePairs()) {
+            rowsSurveyed++; // Reading a row notes its categories.
+          }
         }
       }
     }
@@ -76,12 +84,60 @@ public final class ArffTable {
     return rowsSurveyed;
   }
 
-  public ArffRows rows() throws IOException {
+  /** For each chosen column, whether it is one of a sparse file's many numbers or flags. */
+  public boolean[] sparseColumns() {
+    BitSet isSparse = setOf(sparse);
+    boolean[] flags = new boolean[kept.length];
+    for (int place = 0; place < kept.length; place++) {
+      flags[place] = isSparse.get(kept[place]);
+    }
+    return flags;
+  }
+
+  /** The places of the chosen columns that hold strings. */
+  public int[] stringColumns() {
+    return IntStream.range(0, kept.length)
+        .filter(place -> columns[kept[place]].type() == ArffColumn.Type.STRING)
+        .toArray();
+  }
+
+  /** With {@code sparseAsPairs}, a row leaves out the sparse columns, which come as pairs. */
+  public ArffRows rows(boolean sparseAsPairs) throws IOException {
+    return rows(sparseAsPairs, false);
+  }
+
+  private ArffRows rows(boolean sparseAsPairs, boolean firstPass) throws IOException {
+    int[] paired = sparseAsPairs ? sparse : new int[0];
+    BitSet isPaired = setOf(paired);
+    int[] dense = Arrays.stream(kept).filter(index -> !isPaired.get(index)).toArray();
+    return new ArffRows(dataLines(), columns, dense, paired, limit, firstPass);
+  }
+
+  private Lines dataLines() throws IOException {
     Lines lines = new Lines(file, charset);
     while (lines.number() < headerLines) {
       lines.advance();
     }
-    return new ArffRows(lines, columns, kept, limit, false);
+    return lines;
+  }
+
+  private boolean startsSparse() throws IOException {
+    try (Lines lines = dataLines()) {
+      while (lines.advance()) {
+        ArffLine line = new ArffLine(lines.line());
+        if (!line.atEnd()) {
+          return line.skip('{');
+        }
+      }
+      return false;
+    }
+  }
+
+  /** The last column is left dense, as it is the class or may be taken for it. */
+  private int[] sparseAmongKept() {
+    int[] found =
+        Arrays.stream(kept, 0, kept.length - 1).filter(i -> columns[i].isNumberOrFlag()).toArray();
+    return found.length < FEWEST_SPARSE ? new int[0] : found;
   }
 
   private static BitSet setOf(int[] indices) {

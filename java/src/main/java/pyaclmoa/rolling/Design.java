@@ -1,6 +1,7 @@
 package pyaclmoa.rolling;
 
 import java.io.Serializable;
+import java.util.EnumSet;
 import java.util.Set;
 
 /**
@@ -22,6 +23,12 @@ public record Design(double[] spans, int trees, Set<Part> leftOut) implements Se
 
   boolean has(Part part) {
     return !leftOut.contains(part);
+  }
+
+  Design without(Part part) {
+    Set<Part> fewer = EnumSet.of(part);
+    fewer.addAll(leftOut);
+    return new Design(spans, trees, fewer);
   }
 
   boolean usesOrder() {

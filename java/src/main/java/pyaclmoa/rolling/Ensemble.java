@@ -9,6 +9,7 @@ import pyaclmoa.engine.Learner;
 import pyaclmoa.engine.Row;
 import pyaclmoa.engine.Seeds;
 import pyaclmoa.engine.State;
+import pyaclmoa.engine.Tail;
 import pyaclmoa.rolling.Design.Part;
 
 /**
@@ -241,8 +242,11 @@ public final class Ensemble implements Learner {
   private double[] featuresOf(Instance row) {
     if (view == null) {
       boolean[] nominal = Features.nominal(row);
-      view = View.plain(nominal, design);
-      order = new Order(nominal, design, classes, neighbours, chain);
+      Tail tail = new Tail(Features.of(row), nominal.length);
+      view = View.plain(nominal, design, Machines.suitedTo(nominal, tail));
+      // The second view reads no tail, and without that its opinion is worth little.
+      Design ordered = tail.exists() ? design.without(Part.SECOND_VIEW) : design;
+      order = new Order(nominal, ordered, classes, neighbours, chain);
     }
     return Features.of(row);
   }

@@ -3,7 +3,7 @@ package pyaclmoa.rolling;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Arrays;
 
-/** A MOA row as the members take it: its values without the class, and none of them NaN. */
+/** A MOA row as the members take it: its values without the class, and none of them NaN. Any tail follows them. */
 final class Features {
   /** Keeps differences and their squares finite. */
   private static final double LARGEST_VALUE = 1e150;
@@ -27,7 +27,7 @@ final class Features {
 
   /** Which of the features are categories. */
   static boolean[] nominal(Instance row) {
-    boolean[] nominal = new boolean[row.numAttributes() - 1];
+    boolean[] nominal = new boolean[row.dataset().numAttributes() - 1];
     for (int i = 0; i < nominal.length; i++) {
       nominal[i] = row.attribute(i < row.classIndex() ? i : i + 1).isNominal();
     }

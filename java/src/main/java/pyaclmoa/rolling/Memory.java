@@ -15,7 +15,7 @@ final class Memory implements Serializable {
   static final double MISSING = 1e151;
 
   /** Rows older than this many spans are never drawn for their age. */
-  private static final int SPANS_KEPT = 4;
+  static final int SPANS_KEPT = 4;
 
   private static final int MOST_CELLS = 1 << 24;
   private static final int MOST_CELLS_BY_CLASS = MOST_CELLS / 4;

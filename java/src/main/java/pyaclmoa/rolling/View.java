@@ -33,9 +33,11 @@ final class View implements Serializable {
 
   private final Memory memory;
   private final Standardiser standardiser;
+  private final List<Member> machines;
   private final Blend blend;
 
-  private View(boolean[] nominal, Design design, double[] drifts, boolean usesAll) {
+  private View(boolean[] nominal, Design design, double[] drifts, boolean usesAll, List<Member> machines) {
+    this.machines = machines;
     double longest = Arrays.stream(design.spans()).max().orElseThrow();
     memory = new Memory(nominal, longest);
     standardiser = new Standardiser(nominal);
@@ -52,12 +54,16 @@ final class View implements Serializable {
         && IntStream.range(0, nominal.length).anyMatch(i -> nominal[i])) {
       families.add(new Bayes(nominal));
     }
+    if (nominal.length == 0) { // All that there is to learn from is in the tail.
+      families.clear();
+    }
+    families.addAll(machines);
     blend = new Blend(families, FAMILY_RATE, FAMILY_FADE);
   }
 
   /** The view of a row by itself. Its longest forest is grown on all that memory holds. */
-  static View plain(boolean[] nominal, Design design) {
-    return new View(nominal, design, DRIFTS, true);
+  static View plain(boolean[] nominal, Design design, List<Member> machines) {
+    return new View(nominal, design, DRIFTS, true, machines);
   }
 
   /** The view of a row with some numbers added. It is lighter, being the second opinion. */
@@ -66,7 +72,7 @@ final class View implements Serializable {
     Set<Part> leftOut = EnumSet.of(Part.NAIVE_BAYES);
     leftOut.addAll(design.leftOut());
     Design lighter = new Design(SURROUNDED_SPANS, (design.trees() + 1) / 2, leftOut);
-    return new View(widened, lighter, SURROUNDED_DRIFTS, false);
+    return new View(widened, lighter, SURROUNDED_DRIFTS, false, List.of());
   }
 
   /** The labels that it remembers. */
@@ -89,7 +95,7 @@ final class View implements Serializable {
   void judge(double[] ballots, Verdict verdict, int code, double pace) {
     int candidate = verdict.candidateFor(code);
     int candidates = verdict.codes().length;
-    if (candidate >= 0 && ballots.length == blend.voters() * candidates) {
+    if (candidate >= 0 && ballots.length > 0 && ballots.length == blend.voters() * candidates) {
       double[][] each = Vectors.split(ballots, 0, blend.voters(), candidates);
       blend.judge(Arrays.asList(each).iterator(), candidate, pace);
     }
@@ -119,6 +125,7 @@ final class View implements Serializable {
       memory.buryLatest(random);
       standardiser.follow(memory);
       rehearse(memory.rowAged(0));
+      machines.forEach(machine -> machine.learn(features, label, random)); // Each has a memory.
     }
   }
 
