@@ -9,6 +9,8 @@ import sys
 import numpy as np
 import pandas as pd
 
+import pyaclmoa as acl
+
 
 def drifting_frame(rows=1500, seed=0):
     """Numbers, categories and gaps, with a rule for `y` that changes halfway."""
@@ -84,3 +86,31 @@ def tickets(rows=1500, seed=0, alphabet="abcdefghijklmnopqrstuvwxyz", space=" ")
         for row in chosen
     ]
     return pd.DataFrame({"text": text, "topic": np.array(list("ABCD"))[topic]})
+
+
+def payments(rows=6000, seed=0, share=0.02):
+    """A few are `fraud`, and lie apart from the others in two of their four columns."""
+    rng = np.random.default_rng(seed)
+    is_fraud = rng.random(rows) < share
+    points = rng.normal(size=(rows, 4)) + np.outer(is_fraud, [2.2, 2.2, 0, 0])
+    return pd.DataFrame(points).add_prefix("x").assign(y=np.where(is_fraud, "fraud", "fine"))
+
+
+def live_run(frame, size, opened, warmup):
+    """The predictions after the warm-up, and the ids asked for."""
+    X, y = frame.drop(columns="y"), frame["y"]
+    opened().teach(y[opened().observe(X[:warmup]).requests.index])
+    predictions, asked = [], []
+    for start in range(warmup, len(X), size):
+        step = opened().observe(X[start : start + size])
+        opened().teach(y[step.requests.index])
+        predictions += step.predictions.tolist()
+        asked += step.requests.index.tolist()
+    return predictions, asked
+
+
+def evaluated(frame, *method, **options):
+    result = acl.evaluate(frame, *method, keep_rows=True, **options)
+    rows = result.rows
+    assert result.labels_used == result.curve["labels_used"].iloc[-1] == rows["queried"].sum()
+    return rows["prediction"].tolist(), rows.index[rows["queried"]].tolist()

@@ -52,7 +52,7 @@ def test_a_learner_that_peeks_at_the_class_is_not_shown_it(strategy):
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_the_scores_are_those_of_the_kept_rows(strategy):
     result = acl.evaluate(FRAME, strategy, "ddm-nb", warmup=100, window=300, keep_rows=True)
-    label, prediction, queried = (result.rows[name] for name in result.rows)
+    label, prediction, queried = (result.rows[name] for name in result.rows.columns[:3])
     hits, repeats = label == prediction, (label == label.shift()).mean()
     assert (result.rows_scored, result.warmup_labels) == (2200, 100)
     assert result.labels_used == queried.sum()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import drifting_frame
+from support import drifting_frame, evaluated, live_run
 
 import pyaclmoa as acl
 
@@ -15,26 +15,6 @@ def regimes(rows=6000, classes=3, noise=1.5, seed=0):
     labels = rng.integers(classes, size=rows)[runs]
     points = rng.normal(size=(classes, 4))[labels] + noise * rng.normal(size=(rows, 4))
     return pd.DataFrame(points).add_prefix("x").assign(y=[f"c{label}" for label in labels])
-
-
-def live_run(frame, size, opened, warmup):
-    """The predictions after the warm-up, and the ids asked for."""
-    X, y = frame.drop(columns="y"), frame["y"]
-    opened().teach(y[opened().observe(X[:warmup]).requests.index])
-    predictions, asked = [], []
-    for start in range(warmup, len(X), size):
-        step = opened().observe(X[start : start + size])
-        opened().teach(y[step.requests.index])
-        predictions += step.predictions.tolist()
-        asked += step.requests.index.tolist()
-    return predictions, asked
-
-
-def evaluated(frame, *method, **options):
-    result = acl.evaluate(frame, *method, keep_rows=True, **options)
-    rows = result.rows
-    assert result.labels_used == result.curve["labels_used"].iloc[-1] == rows["queried"].sum()
-    return rows["prediction"].tolist(), rows.index[rows["queried"]].tolist()
 
 
 @pytest.mark.parametrize("size", [37, 400])

@@ -21,6 +21,7 @@ from pyaclmoa.cli import options
 @option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
 @option("--out", type=Path, default="results", metavar="DIR", help="The folder for results.")
 @options.protocol
+@options.goal
 @options.embed
 @options.stream
 def compare(

@@ -11,7 +11,7 @@ from pyaclmoa.cli import options
 from pyaclmoa.cli.printing import print_csv, print_facts, print_note
 
 if TYPE_CHECKING:
-    from pyaclmoa.live import ActiveLearner, Taught
+    from pyaclmoa.live import ActiveLearner, Status, Taught
 
 ROWS_NAMED = 10
 
@@ -36,6 +36,7 @@ key = option(
 @option("--expire-after", type=int, metavar="N", help="Rows until a request expires.")
 @option("--classes", metavar="A,B", help="The classes that may be taught.")
 @options.batches
+@options.goal
 @options.embed
 @option("--flush", is_flag=True, help="Decide now on a part-filled batch.")
 @options.columns
@@ -59,9 +60,8 @@ def ask(
 
     from pyaclmoa.live import ActiveLearner
     from pyaclmoa.methods import strategy_with
-    from pyaclmoa.streams import ReadOptions
 
-    reading = {name: settings.pop(name) for name in ReadOptions.__annotations__ if name in settings}
+    reading = options.take_reading(settings)
     if strategy or batch_size is not None or clusters is not None:
         tuning = {"batch_size": batch_size, "n_clusters": clusters}
         settings["strategy"] = strategy_with(strategy, **tuning)
@@ -132,21 +132,18 @@ def predict(db: Path, file: str, **reading: Any) -> None:
 @options.as_json
 def status(db: Path, as_json: bool) -> None:
     """Show where a project stands."""
+    from pyaclmoa.methods import Goal
+
     with opened(db) as project:
         now = project.status()
     if as_json:
         print(json.dumps(asdict(now)))
         return
     limit = "no max_labels" if now.labels_left is None else f"{now.labels_left:,} under max_labels"
-    recent = "none yet"
-    if now.recent_accuracy is not None:
-        recent = (
-            f"{now.recent_accuracy:.1%} on the last {now.recent_labels} taught rows "
-            "(these are the hard ones, so expect more on the whole stream)"
-        )
+    aim = Goal(now.find, now.balanced, now.quota).worded(now.budget)
     counts = ", ".join(f"{label!r} {count:,}" for label, count in now.class_counts.items())
     facts = {
-        "method": f"{now.strategy} + {now.learner}, budget {now.budget:g}",
+        "method": f"{now.strategy} + {now.learner}, {aim}",
         "rows seen": f"{now.rows_seen:,}",
         "labels spent": f"{now.labels_spent:,}",
         "taught": f"{now.labels_taught:,}",
@@ -154,9 +151,8 @@ def status(db: Path, as_json: bool) -> None:
         "labels left": f"{limit}; the budget has {now.labels_available:,} in hand",
         "classes": counts or "none yet",
         "drifts": now.drifts,
-        "recent accuracy": recent,
     }
-    print_facts(facts)
+    print_facts(facts | _estimated(now))
 
 
 @command()
@@ -165,6 +161,29 @@ def labels(db: Path) -> None:
     """Print every labelled row as CSV."""
     with opened(db) as project:
         print_csv(project.labels.reset_index())
+
+
+def _estimated(now: "Status") -> dict[str, str]:
+    def worded(share: float | None, interval: tuple[float, float] | None) -> str:
+        if share is None or interval is None:
+            return "unknown"
+        return "{:.1%} ({:.1%} to {:.1%})".format(share, *interval)
+
+    if now.no_estimate:
+        return {"recent accuracy": f"no estimate: {now.no_estimate}"}
+    facts = {
+        "recent accuracy": f"{worded(now.recent_accuracy, now.recent_accuracy_interval)} on the "
+        f"latest {now.recent_rows:,} rows, estimated from {now.recent_labels:,} answers"
+    }
+    for name in now.rare_classes:
+        recall = worded(now.recent_recall.get(name), now.recent_recall_interval.get(name))
+        precision = worded(now.recent_precision.get(name), now.recent_precision_interval.get(name))
+        facts[f"class {name!r}"] = f"recall {recall}, precision {precision}"
+    if now.accuracy_fell_from is not None:
+        facts["alarm"] = (
+            f"accuracy has fallen from {now.accuracy_fell_from:.1%}, by more than chance explains"
+        )
+    return facts
 
 
 def _print_taught(taught: "Taught", pending: int) -> None:

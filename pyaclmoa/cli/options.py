@@ -22,6 +22,13 @@ def _together(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, outer: outer(inner), reversed(options), command)
 
 
+def take_reading(settings: dict[str, Any]) -> Any:
+    """Move the options of `read` out of a command's settings."""
+    from pyaclmoa.streams import ReadOptions
+
+    return {name: settings.pop(name) for name in ReadOptions.__annotations__ if name in settings}
+
+
 def _cluster_count(context: object, parameter: object, text: str | None) -> int | str | None:
     return text and (int(text) if text.isdecimal() else text.lower())
 
@@ -34,6 +41,13 @@ embed = option(
     flag_value=DEFAULT_MODEL,
     metavar="[MODEL]",
     help="Add sentence embeddings of the text, from MiniLM or from this model or folder.",
+)
+goal = _together(
+    option("--find", metavar="CLASS", help="Spend the labels on finding this class."),
+    option("--balanced/--no-balanced", default=None, help="Aim at balanced accuracy."),
+    option(
+        "--quota", type=int, metavar="N", help="The best N rows of a round, in place of the budget."
+    ),
 )
 as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 protocol = _together(

@@ -21,6 +21,7 @@ CLASSES_SHOWN = 12
 @option("--budget", default=0.1, metavar="B", help="The largest fraction of rows to label.")
 @option("--seed", default=1, metavar="N", help="Seeds the strategy and every learner.")
 @options.protocol
+@options.goal
 @options.embed
 @options.batches
 @options.stream
@@ -28,17 +29,10 @@ CLASSES_SHOWN = 12
 def run(
     stream: str,
     strategy: str | None,
-    learner: str,
-    budget: float,
-    seed: int,
-    warmup: int | None,
-    embed: str | None,
-    label_delay: int,
-    round_size: int,
     batch_size: int | None,
     clusters: int | str | None,
     as_json: bool,
-    **reading: Any,
+    **settings: Any,
 ) -> None:
     """Score one strategy and learner on a labelled stream.
 
@@ -49,18 +43,8 @@ def run(
     from pyaclmoa.streams import read_labelled
 
     chosen = strategy_with(strategy, batch_size=batch_size, n_clusters=clusters)
-    rows = read_labelled(stream, **reading)
-    result = evaluate(
-        rows,
-        chosen,
-        learner,
-        budget,
-        seed,
-        warmup=warmup,
-        embed=embed,
-        label_delay=label_delay,
-        round_size=round_size,
-    )
+    rows = read_labelled(stream, **options.take_reading(settings))
+    result = evaluate(rows, chosen, **settings)
     if as_json:
         print(json.dumps(result.to_dict()))
     else:

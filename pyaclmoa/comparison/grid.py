@@ -9,7 +9,7 @@ from typing import Any
 
 from pyaclmoa import __version__
 from pyaclmoa.checks import require_whole
-from pyaclmoa.methods import Learner, Method, Strategy, strategy_spec
+from pyaclmoa.methods import Goal, Learner, Method, Strategy, strategy_spec
 from pyaclmoa.methods.method import NeedsLabelInHandError
 from pyaclmoa.streams import ReadOptions, Stream, read_labelled
 
@@ -57,6 +57,7 @@ def list_methods(
     warmup: int | None,
     label_delay: int,
     round_size: int,
+    goal: Goal,
 ) -> tuple[list[Method], list[str]]:
     """Every combination once, and the strategies left out because they cannot wait for labels."""
     if isinstance(seeds, Integral):
@@ -68,13 +69,15 @@ def list_methods(
             _several("strategies", USUAL_STRATEGIES if strategies is None else strategies),
             _several("learners", "rolling" if learners is None else learners),
         )
-    grid = product(pairs, _several("budgets", budgets), _several("seeds", seeds))
+    shares = (
+        _several("budgets", budgets) if goal.quota is None else [min(1, goal.quota / round_size)]
+    )
+    grid = product(pairs, shares, _several("seeds", seeds))
     methods, refusals = [], {}
     for (strategy, learner), budget, seed in grid:
         try:
-            methods.append(
-                Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
-            )
+            method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
+            methods.append(method.aiming(goal))
         except NeedsLabelInHandError as refusal:
             refusals[strategy_spec(strategy).name] = refusal
     if not methods:

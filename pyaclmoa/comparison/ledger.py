@@ -12,9 +12,10 @@ Outcome = dict[str, Any]
 
 NAMES = ("stream", "strategy", "learner", "budget", "seed")
 SCORES = (
-    *("accuracy", "balanced_accuracy", "kappa", "kappa_t"),
+    *("accuracy", "balanced_accuracy", "kappa", "kappa_t", "kappa_m", "macro_f1", "g_mean"),
     *("labels_used", "warmup_labels", "rows_scored", "rows_skipped", "drifts"),
-    *("label_delay", "round_size", "n_clusters", "seconds", "cpu_seconds", "moa_command"),
+    *("label_delay", "round_size", "find", "balanced", "quota"),
+    *("n_clusters", "seconds", "cpu_seconds", "moa_command"),
 )
 COLUMNS = (*NAMES, *SCORES, "error")
 

@@ -9,7 +9,17 @@ from scipy import stats
 
 METHOD = ["strategy", "learner"]
 SIGNIFICANCE = 0.05
-_MEANS = ["balanced_accuracy", "kappa", "kappa_t", "labels_used", "drifts", "seconds"]
+_MEANS = [
+    "balanced_accuracy",
+    "kappa",
+    "kappa_t",
+    "kappa_m",
+    "macro_f1",
+    "g_mean",
+    "labels_used",
+    "drifts",
+    "seconds",
+]
 
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:

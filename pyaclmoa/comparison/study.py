@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from pyaclmoa.checks import require_whole
 from pyaclmoa.comparison.findings import Comparison
@@ -15,7 +15,7 @@ from pyaclmoa.comparison.grid import Run, list_methods, open_streams
 from pyaclmoa.comparison.ledger import Ledger, Outcome
 from pyaclmoa.comparison.workers import in_threads, on_cluster
 from pyaclmoa.evaluation.inputs import with_embeddings
-from pyaclmoa.evaluation.running import fit_warmup
+from pyaclmoa.evaluation.running import fit_warmup, goal_in_rounds
 from pyaclmoa.methods import Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import ReadOptions, Stream
@@ -38,6 +38,9 @@ def compare(
     warmup: int | None = None,
     label_delay: int = 0,
     round_size: int = 1,
+    find: Any = None,
+    balanced: bool = False,
+    quota: int | None = None,
     embed: Embed = False,
     progress: bool = True,
     **reading: Unpack[ReadOptions],
@@ -58,12 +61,16 @@ def compare(
         warmup: As for `evaluate`.
         label_delay: As for `evaluate`. Strategies that cannot wait for a label are left out.
         round_size: Likewise.
+        find: As for `evaluate`. Strategies that cannot follow a goal are left out.
+        balanced: Likewise.
+        quota: Likewise. Its share of a round is then the only budget.
         embed: As for `evaluate`. Each stream is embedded once.
         progress: Show a progress bar if the study is long and standard error is a terminal.
         **reading: The options of `read`, for every stream.
     """
+    goal = goal_in_rounds(find, balanced, quota, round_size)
     methods, left_out = list_methods(
-        strategies, learners, budgets, seeds, warmup, label_delay, round_size
+        strategies, learners, budgets, seeds, warmup, label_delay, round_size, goal
     )
     jobs = (os.cpu_count() or 1) if n_jobs is None or n_jobs == -1 else n_jobs
     require_whole("n_jobs", jobs, 1, 10_000)

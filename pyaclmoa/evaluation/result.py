@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyaclmoa import __version__
+from pyaclmoa.evaluation.metrics import percent, rare_classes
+from pyaclmoa.methods import Goal
 from pyaclmoa.streams.reading import listing
 
 if TYPE_CHECKING:
@@ -27,11 +29,17 @@ class Result:
     seed: int
     label_delay: int
     round_size: int
+    find: Any
+    balanced: bool
+    quota: int | None
     n_clusters: int | None
     accuracy: float
     balanced_accuracy: float
     kappa: float
     kappa_t: float
+    kappa_m: float
+    macro_f1: float
+    g_mean: float
     rows_scored: int
     rows_skipped: int
     labels_used: int
@@ -41,6 +49,10 @@ class Result:
     cpu_seconds: float
     moa_command: str | None = field(repr=False)
     recall: dict[Any, float] = field(repr=False)
+    precision: dict[Any, float] = field(repr=False)
+    f1: dict[Any, float] = field(repr=False)
+    rows_by_class: dict[Any, int] = field(repr=False)
+    labels_by_class: dict[Any, int] = field(repr=False)
     curve_columns: dict[str, NDArray[np.float64]] = field(repr=False)
     _columns: tuple[str, ...] = field(repr=False)
     _texts: tuple[str, ...] = field(repr=False)
@@ -65,7 +77,7 @@ class Result:
 
     @property
     def rows(self) -> "pd.DataFrame":
-        """Each scored row's `label`, `prediction` and `queried`, indexed by place in the stream."""
+        """Each scored row's label, prediction and probabilities, and whether it was `queried`."""
         if self._rows is None:
             raise ValueError("This run kept no rows: evaluate again with keep_rows=True.")
         return self._rows
@@ -76,13 +88,7 @@ class Result:
         from importlib.metadata import version
 
         options = (
-            "strategy",
-            "learner",
-            "budget",
-            "seed",
-            "label_delay",
-            "round_size",
-            "n_clusters",
+            "strategy learner budget seed label_delay round_size find balanced quota n_clusters"
         )
         return {
             "stream": self.stream,
@@ -91,7 +97,7 @@ class Result:
             "text": list(self._texts),
             "shown": list(self._shown),
             "target": self._columns[-1],
-            **{name: getattr(self, name) for name in options},
+            **{name: getattr(self, name) for name in options.split()},
             "warmup": self.warmup_labels,
             "versions": {
                 "pyaclmoa": __version__,
@@ -104,8 +110,10 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The options and scores, as values that JSON can hold."""
         values = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
-        recall = {str(c): None if math.isnan(r) else r for c, r in self.recall.items()}
-        return values | {"recall": recall, "moa_command": self.moa_command}
+        for name in ("recall", "precision", "f1", "rows_by_class", "labels_by_class"):
+            scores = getattr(self, name).items()
+            values[name] = {str(c): None if math.isnan(score) else score for c, score in scores}
+        return values | {"moa_command": self.moa_command}
 
     def describe(self) -> dict[str, str]:
         """The main figures, worded for people."""
@@ -118,8 +126,15 @@ class Result:
         return {
             **{name: listing(found) + fate for name, (found, fate) in decided.items() if found},
             "method": f"{self.strategy}{clusters} + {self.learner}, "
-            f"budget {self.budget:g}, seed {self.seed}{rounds}",
+            f"{Goal(self.find, self.balanced, self.quota).worded(self.budget)}, "
+            f"seed {self.seed}{rounds}",
             "accuracy": f"{self.accuracy:.2%} (balanced {self.balanced_accuracy:.2%})",
+            **{
+                f"class {name!r}": f"recall {percent(self.recall[name])}, "
+                f"precision {percent(self.precision[name])}; {self.labels_by_class[name]:,} of its "
+                f"{self.rows_by_class[name]:,} rows labelled"
+                for name in rare_classes(self.rows_by_class, self.find)
+            },
             "kappa": f"{self.kappa:.3f} (temporal {self.kappa_t:.3f})",
             "labels": f"{spent}, and {self.warmup_labels:,} in the warm-up: {share:.1%} in all",
             "scored": f"{self.rows_scored:,} rows{skipped} in {self.seconds:.2f} s",

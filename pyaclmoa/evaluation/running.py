@@ -14,7 +14,7 @@ from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.checks import require_whole
 from pyaclmoa.evaluation.inputs import Inputs, with_embeddings
 from pyaclmoa.evaluation.result import Result
-from pyaclmoa.methods import Learner, Method, Strategy
+from pyaclmoa.methods import Goal, Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Column, ReadOptions, Stream, read_labelled
 from pyaclmoa.text import Embed, model_name
@@ -36,6 +36,9 @@ def evaluate(
     warmup: int | None = None,
     label_delay: int = 0,
     round_size: int = 1,
+    find: Any = None,
+    balanced: bool = False,
+    quota: int | None = None,
     embed: Embed = False,
     window: int = WINDOW,
     keep_rows: bool = False,
@@ -55,6 +58,9 @@ def evaluate(
         label_delay: The rows that pass between a request and its label.
         round_size: Labels come back once every so many rows, as when each block of that size is
             given to `ActiveLearner.observe`, and its requests to `teach`.
+        find: A class to find and rank well, in place of accuracy as the goal.
+        balanced: Aim at balanced accuracy instead.
+        quota: Ask for the best so many rows of each round, in place of the budget.
         embed: Add sentence embeddings of the text: True for MiniLM, or a model's name or folder.
         window: The rows between points of the curve, and behind its windowed accuracy.
         keep_rows: Keep each row's prediction, for `Result.rows`.
@@ -62,12 +68,19 @@ def evaluate(
         **reading: The options of `read`, such as `target`, `ignore` and `limit`.
     """
     method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
+    method = method.aiming(goal_in_rounds(find, balanced, quota, round_size))
     labelled = read_labelled(stream, **reading)
     method = fit_warmup(method, labelled) if warmup is None else method
     if method.learner.reads_tails:
         labelled = with_embeddings(labelled, model_name(embed), progress=False)
     with progress_bar(labelled.name, labelled.estimated_rows, progress) as advance:
         return run_method(method, labelled, window, keep_rows, advance)
+
+
+def goal_in_rounds(find: Any, balanced: bool, quota: int | None, round_size: int) -> Goal:
+    if quota and round_size == 1:
+        raise ValueError(f"A quota is for each round: give round_size too, such as {50 * quota}.")
+    return Goal.of(find, balanced, quota)
 
 
 def fit_warmup(method: Method, stream: Stream) -> Method:
@@ -90,12 +103,13 @@ def run_method(
     """One evaluation. `advance` hears of the rows done, many times a second."""
     require_whole("window", window, 1, 100_000_000)
     started, cpu_started = time.perf_counter(), time.thread_time()
-    inputs = Inputs(stream, method.learner)
+    inputs, target = Inputs(stream, method.learner), stream.columns[-1]
+    method = method.finding_among(target.categories)
     strategy_name, sizes = method.strategy.name, sizes_of(inputs.columns)
     if method.strategy.counts_clusters:
         warmup_rows = _first_labelled(inputs, method.warmup)
         method = method.with_clusters(count_clusters(sizes, warmup_rows, method.seed))
-    classifier, header = method.build(), java_header(sizes, inputs.has_tails)
+    classifier, header = method.build(target.categories), java_header(sizes, inputs.has_tails)
     buffer, labels = SharedBuffer(), []
     with java_errors(f"{method.learner.name} failed on {stream.name}: "):
         run = java_class("pyaclmoa.bridge.BlockEvaluation")(
@@ -112,7 +126,10 @@ def run_method(
     evaluation, scores = run.evaluation(), run.scores()
     with java_errors(f"{stream.name}: "):
         evaluation.finish()
-    target = stream.columns[-1]
+
+    def by_class(values: Any) -> dict[Any, Any]:
+        return dict(zip(target.categories, np.array(values).tolist(), strict=False))
+
     return Result(
         stream=stream.name,
         strategy=strategy_name,
@@ -121,11 +138,17 @@ def run_method(
         seed=method.seed,
         label_delay=method.label_delay,
         round_size=method.round_size,
+        find=method.goal.find,
+        balanced=method.goal.balanced,
+        quota=method.goal.quota,
         n_clusters=method.strategy.clusters,
         accuracy=float(scores.accuracy()),
         balanced_accuracy=float(scores.balancedAccuracy()),
         kappa=float(scores.kappa()),
         kappa_t=float(scores.kappaTemporal()),
+        kappa_m=float(scores.kappaMajority()),
+        macro_f1=float(scores.macroF1()),
+        g_mean=float(scores.geometricMean()),
         rows_scored=int(scores.rows()),
         rows_skipped=int(evaluation.rowsSkipped()),
         labels_used=int(scores.labels()),
@@ -134,7 +157,11 @@ def run_method(
         seconds=time.perf_counter() - started,
         cpu_seconds=time.thread_time() - cpu_started,
         moa_command=_moa_task(method, stream, inputs.has_sparse),
-        recall=dict(zip(target.categories, np.array(scores.recall()).tolist(), strict=False)),
+        recall=by_class(scores.recall()),
+        precision=by_class(scores.precision()),
+        f1=by_class(scores.f1()),
+        rows_by_class=by_class(scores.rowsByClass()),
+        labels_by_class=by_class(run.labelsByClass()),
         _columns=tuple(column.name for column in stream.columns if column.role == "learnt"),
         _texts=tuple(inputs.texts),
         _shown=tuple(stream.shown),
@@ -173,5 +200,9 @@ def _scored_rows(run: Any, target: Column, labels: Sequence[Block], warmup: int)
         "label": target.decode(label[scored]),
         "prediction": target.decode(np.array(run.predictions(), dtype=float)),
         "queried": queried,
+    }
+    probabilities = np.array(run.probabilities()).reshape(len(scored), -1).T
+    columns |= {
+        f"probability_{c}": p for c, p in zip(target.categories, probabilities, strict=True)
     }
     return pd.DataFrame(columns, index=pd.Index(scored, name="row"))

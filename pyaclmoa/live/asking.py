@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyaclmoa.bridge.headers import count_clusters
+from pyaclmoa.live import tallies
 from pyaclmoa.live.intake import Chunk, Intake
 from pyaclmoa.live.model import Choice, Model
 from pyaclmoa.live.project import Project, now
@@ -16,7 +17,7 @@ from pyaclmoa.live.tails import kept_rows
 from pyaclmoa.streams import Block
 
 
-def observe(project: Project, model: Model, source: Source) -> Step:
+def observe(project: Project, model: Model, source: Source, quota: int | None) -> Step:
     if not source.open(project):
         return Step(project, Predictions(project, [], source.index), [])
     tables, first_row = project.tables, project.progress.rows_seen
@@ -24,7 +25,7 @@ def observe(project: Project, model: Model, source: Source) -> Step:
     digest = source.digest() if project.options.id is None else None
     for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
         return _observe_again(project, model, intake, seen)
-    round = Round(project, model)
+    round = Round(project, model, quota)
     codes = round.observe(intake)
     requests = round.end()
     if digest:
@@ -36,7 +37,7 @@ def flush(project: Project, model: Model) -> Step:
     requests = []
     if project.progress.waiting_rows:
         model.resume_stream()
-        requests = Round(project, model).end(flush=True)
+        requests = Round(project, model, None).end(flush=True)
     return Step(project, Predictions(project, [], None), requests)
 
 
@@ -72,8 +73,9 @@ class _Undecided(NamedTuple):
 class Round:
     """The rows of one call. They stay in memory only until the strategy has decided on them."""
 
-    def __init__(self, project: Project, model: Model) -> None:
-        self._project, self._model = project, model
+    def __init__(self, project: Project, model: Model, quota: int | None) -> None:
+        self._project, self._model, self._quota = project, model, quota
+        self._warmup_end, self._sums = project.warmup_end(quota), list[Block]()
         self._first_id = self._next_id = project.progress.rows_seen
         self._undecided: deque[_Undecided] = deque()
         self._requests: list[KeptRow] = []
@@ -83,7 +85,7 @@ class Round:
         """Each chunk's predictions. A row whose key was seen before is only predicted."""
         self._intake, codes, repeated = intake, list[Block](), set[str]()
         self._count_clusters()
-        self._model.resume_stream()
+        self._model.resume_stream(self._quota)
         for chunk in intake.chunks():
             if codes:
                 self._take_requests()
@@ -110,24 +112,34 @@ class Round:
         if waiting := state["waiting_rows"]:
             tables.put(self._kept(self._model.waiting_from(self._first_id)))
         tables.delete(KeptRow, "id", [id for id in was_waiting if id < seen - waiting])
-        time = now()
+        time, could_ask, from_quota = now(), self._could_ask(), int(self._quota is not None)
         requests = [
-            row._replace(asked_at_row=seen, asked_at_time=time)
+            row._replace(asked_at_row=seen, asked_at_time=time, from_quota=from_quota)
             for row in self._requests
             if not self._was_learnt_meanwhile(row)
         ]
         tables.put(requests)
         tables.put([Pending(row.id, seen) for row in requests])
-        made, warmup_rows = project.progress.requests + len(requests), min(seen, project.warmup_end)
+        made, warmup_rows = project.progress.requests + len(requests), min(seen, self._warmup_end)
         project.update(rows_seen=seen, warmup_rows=warmup_rows, requests=made, **state)
         self._model.stream_was_stored()
+        if self._sums and could_ask and project.progress.labels:
+            tallies.add(project, max(self._first_id, warmup_rows), self._sums[0], len(requests))
         if refund := len(self._requests) - len(requests):
             project.update(labels_in_hand=project.progress.labels_in_hand + refund)
         return requests
 
+    def _could_ask(self) -> bool:
+        """Rows that had no chance of being asked for can have no part in an estimate."""
+        project = self._project
+        spending = project.options.method.budget if self._quota is None else self._quota
+        return bool(spending or self._requests) and project.labels_left != 0
+
     def _observe_new(self, chunk: Chunk) -> Block:
         opinions = self._model.observe(chunk.rows)
         self._undecided.append(_Undecided(self._next_id, chunk, opinions))
+        if len(judged := opinions[max(0, self._warmup_end - self._next_id) :]):
+            self._sums = [sum(self._sums, tallies.sums_of(judged))]
         self._next_id += len(chunk)
         return opinions
 
@@ -137,7 +149,8 @@ class Round:
             stored = self._project.rows([choice.id for choice in earlier])
             for row, choice in zip(stored, earlier, strict=True):
                 self._requests.append(row._replace(chance=choice.chance))
-            self._requests += self._kept(choices[len(earlier) :])
+            kept = {row.id: row for row in self._kept(choices[len(earlier) :])}
+            self._requests += [kept[choice.id] for choice in choices[len(earlier) :]]
 
     def _forget_decided(self) -> None:
         first_waiting, undecided = self._next_id - self._model.waiting_rows(), self._undecided
@@ -173,7 +186,7 @@ class Round:
     def _count_clusters(self) -> None:
         """Resolve n_clusters="auto" once these rows complete the warm-up."""
         project, method = self._project, self._project.options.method
-        lacking = max(0, project.warmup_end - self._first_id)
+        lacking = max(0, self._warmup_end - self._first_id)
         is_due = project.progress.n_clusters is None and self._intake.rows >= lacking
         if not (method.strategy.counts_clusters and is_due):
             return
@@ -197,7 +210,7 @@ def cancel(project: Project, ids: list[int]) -> None:
             "give ids from `pending` or `expired`."
         )
     tables.delete(Pending, "row", ids)
-    refund = sum(id >= progress.warmup_rows for id in ids)
+    refund = sum(row.id >= progress.warmup_rows and not row.from_quota for row in project.rows(ids))
     project.update(
         requests=progress.requests - len(ids), labels_in_hand=progress.labels_in_hand + refund
     )

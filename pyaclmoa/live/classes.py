@@ -38,6 +38,14 @@ class Classes:
         if self.is_declared(code) != declared:
             self._save(tables, self._records[code]._replace(declared=int(declared)))
 
+    def declare(self, tables: Tables, name: Any) -> None:
+        self.set_declared(tables, self.add(tables, name), True)
+
+    def meant_by(self, label: Any) -> Any:
+        """The class in use that a label stands for, or None."""
+        code = self.code_of(label)
+        return _Spellings(self.counts()).meant_by(label) if code is None else self.names[code]
+
     def count(self, tables: Tables, changes: Counter[int]) -> None:
         for code, change in changes.items():
             if change:

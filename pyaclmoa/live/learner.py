@@ -11,6 +11,7 @@ from typing import Any, NoReturn, Self, Unpack
 import numpy as np
 import pandas as pd
 
+from pyaclmoa.checks import require_whole
 from pyaclmoa.live import answers as sheets
 from pyaclmoa.live import asking, columns, free_labels, tails, teaching
 from pyaclmoa.live.frames import history_frame, labels_frame, rows_frame
@@ -25,18 +26,11 @@ from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.methods import Learner, Strategy
 from pyaclmoa.streams import Block, ReadOptions
 from pyaclmoa.streams.columns.schema import Role
+from pyaclmoa.streams.reading import listing
 from pyaclmoa.text import Embed
 
 _OPTIONS = (
-    "strategy",
-    "learner",
-    "budget",
-    "warmup",
-    "seed",
-    "max_labels",
-    "expire_after",
-    "id",
-    "embed",
+    "strategy learner budget warmup seed max_labels expire_after id find balanced quota embed"
 )
 
 
@@ -58,6 +52,10 @@ class ActiveLearner:
         expire_after: The rows after which an unanswered request leaves `pending`.
         id: A column of unique keys. A row whose key was seen before is never asked for again.
         classes: The classes that may be taught. Giving more later adds them.
+        find: A class to find and rank well, in place of accuracy as the goal.
+        balanced: Aim at balanced accuracy instead. False goes back to accuracy from either goal.
+        quota: Ask for the best so many rows of each call, in place of the budget and the warm-up,
+            until a `budget` is given again.
         embed: As for `evaluate`. The kept rows' embeddings are stored with them.
     """
 
@@ -74,10 +72,13 @@ class ActiveLearner:
         expire_after: int | None = None,
         id: str | None = None,
         classes: Iterable[Any] = (),
+        find: Any = None,
+        balanced: bool | None = None,
+        quota: int | None = None,
         embed: Embed = None,
     ) -> None:
         arguments = locals()
-        given = {name: arguments[name] for name in _OPTIONS if arguments[name] is not None}
+        given = {name: arguments[name] for name in _OPTIONS.split() if arguments[name] is not None}
         checked = Options().updated(given, started=False)
         if learner is not None:
             checked.method.learner.check()
@@ -92,15 +93,23 @@ class ActiveLearner:
             self.close()
             raise
 
-    def observe(self, rows: Any, **reading: Unpack[ReadOptions]) -> Step:
+    def observe(
+        self, rows: Any, *, quota: int | None = None, **reading: Unpack[ReadOptions]
+    ) -> Step:
         """Predict the stream's next rows, and choose those to label.
 
         The rows are a DataFrame, a dict, a list of dicts, or anything that `read` takes. A file
         that was observed before is only predicted, and its pending requests are given again.
+        With a `quota`, this call asks for just so many of its rows, the best first.
         """
         source = Source(rows, reading)
         with self._call(write=True) as project:
-            return asking.observe(project, self._model, source)
+            quota = (
+                project.options.method.goal.quota
+                if quota is None
+                else require_whole("quota", quota)
+            )
+            return asking.observe(project, self._model, source, quota)
 
     def flush(self) -> Step:
         """Decide now on a part-filled batch."""
@@ -284,17 +293,20 @@ class ActiveLearner:
     def _configure(self, given: dict[str, Any], declared: list[Any]) -> None:
         with self._call(write=True) as project:
             before = project.options
+            for name in declared:
+                project.classes.declare(project.tables, name)
+            if "find" in given:
+                _declare_wanted(project, given["find"], before.only_known_classes or bool(declared))
             project.set_options(self._updated(given, declared))
             if project.options.embed != before.embed:
                 tails.embed_again(project)
             if project.options.method.learner != before.method.learner:
                 tails.require_readable(project)
-            for name in declared:
-                code = project.classes.add(project.tables, name)
-                project.classes.set_declared(project.tables, code, True)
 
     def _updated(self, given: dict[str, Any], declared: list[Any]) -> Options:
         options = self._project.options.updated(given, self._project.has_started)
+        if "find" in given and (meant := self._project.classes.meant_by(given["find"])) is not None:
+            options = options.updated({"find": meant}, started=False)
         return replace(options, only_known_classes=True) if declared else options
 
     def _unanswered(self, expired: bool) -> pd.DataFrame:
@@ -315,6 +327,14 @@ class ActiveLearner:
             notes = self._project.notes
         for note in notes:
             warnings.warn(note, stacklevel=4)
+
+
+def _declare_wanted(project: Project, label: Any, must_be_known: bool) -> None:
+    """The class to find needs a code, also before it has been seen."""
+    name = project.classes.meant_by(label)
+    if name is None and must_be_known:
+        raise ValueError(f"find is {label!r}: give one of {listing(project.classes.counts())}.")
+    project.classes.declare(project.tables, plain(label) if name is None else name)
 
 
 def _several(values: Any) -> list[Any]:

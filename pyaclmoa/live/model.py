@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from struct import Struct
 from typing import Any, NamedTuple
 
@@ -61,6 +62,7 @@ class Model:
         learner = method.learner
         basis = (
             *(progress.edition, learner, method.seed, self._project.schema.nominal),
+            *(method.goal.find, method.goal.balanced),
             learner.reads_class_count and self.classes,
         )
         is_current, self._basis = basis == self._basis, None  # A failure must leave it unusable.
@@ -74,19 +76,22 @@ class Model:
         """The opinions on rows taken by themselves, as of the last `catch_up`."""
         return self._ask(self._blocks.predict, rows)
 
-    def resume_stream(self) -> None:
+    def resume_stream(self, quota: int | None = None) -> None:
         """Catch up, and give the engine the stream's stored state unless it already has it."""
         self.catch_up()
         project, progress = self._project, self._project.progress
         stream_at, self._stream_at = self._stream_at, None
-        if stream_at == self._position():
+        method = self._choosing(project.options.method)
+        if quota != method.goal.quota:
+            method = replace(method, goal=replace(method.goal, quota=quota))
+        if stream_at == self._position() and method == self._chooses_by:
             return
-        if (method := self._choosing(project.options.method)) != self._chooses_by:
+        if method != self._chooses_by:
             self._classifier(method).takeOver(self._engine)
             self._chooses_by = method
         left = project.labels_left
         self._engine.resume(
-            progress.rows_seen, project.warmup_end, MOST_ROWS if left is None else left
+            progress.rows_seen, project.warmup_end(quota), MOST_ROWS if left is None else left
         )
         self._engine.budget().restore(progress.labels_in_hand, progress.budget_remainder)
         numbers = np.frombuffer(progress.state, "<f8").astype(float)
@@ -156,9 +161,8 @@ class Model:
             return method
         return method.with_clusters(self._project.progress.n_clusters or 1)  # Unused until then.
 
-    @staticmethod
-    def _classifier(method: Method) -> Any:
-        classifier = method.build()
+    def _classifier(self, method: Method) -> Any:
+        classifier = method.build(self._project.classes.names)
         classifier.begin(method.warmup, method.seed)
         return classifier
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pyaclmoa.checks import require_whole
-from pyaclmoa.methods import Method
+from pyaclmoa.methods import Goal, Method
 from pyaclmoa.methods.learners import stored_learner
 from pyaclmoa.methods.strategies import stored_strategy
 from pyaclmoa.text import model_name
@@ -29,6 +29,7 @@ class Options:
         before = self._flat()
         method = Method.of(*(given.get(name, before[name]) for name in _OF_METHOD))
         method.require_late_labels("ActiveLearner")
+        method = method.aiming(_goal(self.method.goal, given))
         new = replace(self, method=method, id=str(given["id"]) if "id" in given else self.id)
         if "embed" in given:
             new = replace(new, embed=model_name(given["embed"]))
@@ -46,15 +47,27 @@ class Options:
 
     def to_json(self) -> str:
         specs = {"strategy": self.method.strategy.stored, "learner": self.method.learner.stored}
-        return json.dumps(self._flat() | specs)
+        return json.dumps(self._flat() | specs | vars(self.method.goal))
 
     @classmethod
     def from_json(cls, text: str) -> "Options":
         stored = json.loads(text)
         strategy, learner, *numbers = map(stored.pop, _OF_METHOD)
         method = Method.of(stored_strategy(strategy), stored_learner(learner), *numbers)
-        return cls(method, **stored)
+        goal = Goal(
+            stored.pop("find", None), stored.pop("balanced", False), stored.pop("quota", None)
+        )
+        return cls(method.aiming(goal), **stored)
 
     def _flat(self) -> dict[str, Any]:
         own = {name: value for name, value in vars(self).items() if name != "method"}
         return {name: getattr(self.method, name) for name in _OF_METHOD} | own
+
+
+def _goal(before: Goal, given: dict[str, Any]) -> Goal:
+    """A goal that is given replaces the other one, and a budget replaces a quota."""
+    keeps_aim = "find" not in given and "balanced" not in given
+    find, balanced = (
+        (before.find, before.balanced) if keeps_aim else (given.get("find"), given.get("balanced"))
+    )
+    return Goal.of(find, balanced, given.get("quota", None if "budget" in given else before.quota))

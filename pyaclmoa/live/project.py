@@ -86,11 +86,10 @@ class Project:
     def has_started(self) -> bool:
         return bool(self.schema.fields)
 
-    @property
-    def warmup_end(self) -> int:
-        """The id of the first row after the warm-up. Labels given freely shorten it."""
+    def warmup_end(self, quota: int | None) -> int:
+        """The id of the first row after the warm-up. Free labels shorten it; a quota ends it."""
         progress = self.progress
-        if progress.warmup_rows < progress.rows_seen:
+        if progress.warmup_rows < progress.rows_seen or quota is not None:
             return progress.warmup_rows
         return max(progress.rows_seen, self.options.method.warmup - progress.free_rows)
 

@@ -7,13 +7,15 @@ from typing import Any
 
 import pandas as pd
 
+from pyaclmoa.evaluation.metrics import rare_classes
+from pyaclmoa.live.estimate import estimate
 from pyaclmoa.live.frames import rows_frame
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import KeptRow
 from pyaclmoa.streams import Block
 
-RECENT_LABELS = 100
+Interval = tuple[float, float]
 
 
 class Predictions:
@@ -88,13 +90,20 @@ class Status:
         labels_spent: The requests made and not cancelled, the warm-up's included.
         labels_left: The requests that `max_labels` still allows, if it is set.
         labels_available: The requests that the budget has earned and not yet made.
-        recent_accuracy: How often the prediction made on arrival was right, over the latest
-            `recent_labels` taught rows. Those are the hard rows, so the stream's is higher.
+        recent_accuracy: An estimate of how often the prediction made on arrival was right, over
+            all of the latest `recent_rows`, from the `recent_labels` among them. It and the scores
+            by class each have a 95% interval.
+        no_estimate: Why those are missing, if they are.
+        accuracy_fell_from: The earlier accuracy, if it has fallen by more than chance explains.
+        rare_classes: The class to find, and any others so rare that accuracy says nothing of them.
     """
 
     strategy: str
     learner: str
     budget: float
+    find: Any
+    balanced: bool
+    quota: int | None
     rows_seen: int
     labels_spent: int
     labels_taught: int
@@ -105,20 +114,30 @@ class Status:
     class_counts: dict[Any, int]
     drifts: int
     recent_accuracy: float | None
+    recent_accuracy_interval: Interval | None
+    recent_rows: int
     recent_labels: int
+    recent_precision: dict[Any, float]
+    recent_precision_interval: dict[Any, Interval]
+    recent_recall: dict[Any, float]
+    recent_recall_interval: dict[Any, Interval]
+    no_estimate: str | None
+    accuracy_fell_from: float | None
+    rare_classes: list[Any]
 
     @classmethod
     def of(cls, project: Project, model: Model) -> "Status":
         method, progress = project.options.method, project.progress
-        query = (
-            "SELECT prediction = class_code FROM labels JOIN kept_rows ON id = row "
-            "WHERE prediction IS NOT NULL ORDER BY position DESC LIMIT ?"
-        )
-        hits = [hit for (hit,) in project.tables.connection.execute(query, [RECENT_LABELS])]
+        found, names = estimate(project, model.classes), project.classes.names
+        accuracy = found.accuracy
+        class_rows = {names[code]: rows for code, rows in found.class_rows.items()}
         return cls(
             strategy=method.strategy.name,
             learner=method.learner.name,
             budget=method.budget,
+            find=method.goal.find,
+            balanced=method.goal.balanced,
+            quota=method.goal.quota,
             rows_seen=progress.rows_seen,
             labels_spent=progress.requests,
             labels_taught=progress.labels,
@@ -128,6 +147,17 @@ class Status:
             labels_available=progress.labels_in_hand,
             class_counts=project.classes.counts(),
             drifts=model.drifts() if progress.labels else 0,
-            recent_accuracy=sum(hits) / len(hits) if hits else None,
-            recent_labels=len(hits),
+            recent_accuracy=accuracy.value if accuracy else None,
+            recent_accuracy_interval=(accuracy.low, accuracy.high) if accuracy else None,
+            recent_rows=found.rows,
+            recent_labels=found.answers,
+            recent_precision={names[c]: share.value for c, share in found.precision.items()},
+            recent_precision_interval={
+                names[c]: (s.low, s.high) for c, s in found.precision.items()
+            },
+            recent_recall={names[c]: share.value for c, share in found.recall.items()},
+            recent_recall_interval={names[c]: (s.low, s.high) for c, s in found.recall.items()},
+            no_estimate=found.reason,
+            accuracy_fell_from=found.fell_from,
+            rare_classes=rare_classes(class_rows, method.goal.find),
         )

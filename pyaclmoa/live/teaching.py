@@ -78,6 +78,8 @@ def respell(project: Project, old: Any, new: Any, by: str | None) -> int:
         tables, new_code, classes.is_declared(code) or classes.is_declared(new_code)
     )
     classes.set_declared(tables, code, False)
+    if str(project.options.method.goal.find) == str(old):
+        project.set_options(project.options.updated({"find": new}, started=True))
     return len(current)
 
 

@@ -1,5 +1,6 @@
 """Strategies and learners. Each has one spec, and nothing else tests a method's name."""
 
+from pyaclmoa.methods.goal import Goal
 from pyaclmoa.methods.learners import DDM, LEARNERS, Learner, LearnerSpec, Rolling, learner_spec
 from pyaclmoa.methods.method import Method
 from pyaclmoa.methods.strategies import (
@@ -18,6 +19,7 @@ __all__ = [
     "STRATEGIES",
     "ACLStream",
     "BatchRandom",
+    "Goal",
     "Learner",
     "LearnerSpec",
     "Method",

@@ -1,14 +1,18 @@
 """A strategy and a learner, with the options of a run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
 from pyaclmoa.bridge.jvm import java_errors
 from pyaclmoa.checks import require_whole
+from pyaclmoa.methods.goal import Goal
 from pyaclmoa.methods.learners import Learner, LearnerSpec, learner_spec
 from pyaclmoa.methods.spec import moa_object
 from pyaclmoa.methods.strategies import STRATEGIES, Strategy, StrategySpec, strategy_spec
+from pyaclmoa.streams.columns.classes import folded
+from pyaclmoa.streams.reading import listing
 
 USUAL_WARMUP = 500
 FEWEST_ROWS_TO_CLUSTER = 10
@@ -29,6 +33,7 @@ class Method:
     warmup: int
     label_delay: int = 0
     round_size: int = 1
+    goal: Goal = Goal()  # noqa: RUF009 (it is frozen)
 
     @classmethod
     def of(
@@ -71,6 +76,24 @@ class Method:
                 f"with {feature}: use one of {', '.join(able)}."
             )
 
+    def aiming(self, goal: Goal) -> Self:
+        """This method with a goal. Only our own strategies can follow one."""
+        if goal != Goal():
+            self.require_late_labels("find, balanced or quota")
+        return replace(self, goal=goal)
+
+    def finding_among(self, classes: Sequence[Any]) -> Self:
+        """This method with its class to find spelt as it is among these."""
+        if (wanted := self.goal.find) is None:
+            return self
+        meant = [name for name in classes if str(name) == str(wanted)]
+        meant = meant or [
+            name for name in classes if folded(name) == folded(wanted) or name == wanted
+        ]
+        if len(meant) != 1:
+            raise ValueError(f"find is {wanted!r}: give one of the classes {listing(classes)}.")
+        return replace(self, goal=replace(self.goal, find=meant[0]))
+
     def with_clusters(self, count: int) -> Self:
         return replace(self, strategy=self.strategy.with_clusters(count))
 
@@ -79,15 +102,22 @@ class Method:
         """The active learner in MOA's command-line form."""
         delay = f" -d {self.label_delay}" if self.label_delay else ""
         rounds = f" -r {self.round_size}" if self.round_size > 1 else ""
-        return self.strategy.moa_command(self.learner.moa_command, self.budget) + delay + rounds
+        chooser = self.strategy.moa_command(self.learner.moa_command, self.budget)
+        return chooser + delay + rounds + self.goal.moa_flags
 
     @property
     def ledger_key(self) -> tuple[object, ...]:
         """Equal for two methods just when they give the same run."""
         return self.moa_command, self.seed, self.warmup
 
-    def build(self) -> Any:
-        """The MOA `ALClassifier`, ready for use."""
+    def build(self, classes: Sequence[Any] = ()) -> Any:
+        """The MOA `ALClassifier`, for a header that has these classes by their codes."""
+        if self.goal.find is not None:
+            code = list(map(str, classes)).index(str(self.goal.find))
+            return replace(self, goal=replace(self.goal, find=code))._built()
+        return self._built()
+
+    def _built(self) -> Any:
         self.learner.check()
         with java_errors(f"Cannot make the learner {self.learner.name!r}: "):
             classifier = moa_object(self.moa_command, "moa.classifiers.active.ALClassifier")

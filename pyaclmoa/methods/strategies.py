@@ -14,6 +14,8 @@ LARGEST_BATCH = 10_000
 class StrategySpec(Spec, ABC):
     takes_late_labels: ClassVar[bool] = True
     """False for a strategy that sees the label before it decides, and so cannot wait for it."""
+    draws_by_chance: ClassVar[bool] = True
+    """Whether every row has a known chance of being asked for, as an estimate needs."""
     own_learner: ClassVar[LearnerSpec | None] = None
 
     @abstractmethod
@@ -55,6 +57,7 @@ class ACLStream(StrategySpec):
     """
 
     family = "aclstream"
+    draws_by_chance = False
     batch_size: int = 100
     n_clusters: int | Literal["auto"] = 5
 

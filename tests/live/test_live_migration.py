@@ -31,7 +31,11 @@ def version(path):
 def assert_whole(learner):
     for table in ("labels", "pending", "expired"):
         assert getattr(learner, table).to_csv(lineterminator="\n") == RECORDED[table]
-    assert vars(learner.status()).items() >= RECORDED["status"].items()
+    status = learner.status()
+    # Format 1 kept no chances, so its accuracy on the taught rows gives way to no estimate.
+    counts = RECORDED["status"] | {"recent_accuracy": None, "recent_labels": 0}
+    assert {name: getattr(status, name) for name in counts} == counts
+    assert status.no_estimate
 
 
 def test_it_is_read_without_a_write_and_goes_on_as_that_release_would(path):

@@ -83,6 +83,7 @@ class KeptRow(NamedTuple):
     chance: float | None = None
     asked_at_row: int | None = None
     asked_at_time: int | None = None
+    from_quota: int = 0
     probabilities: bytes = b""
     surroundings: bytes = b""
     embedding: bytes = b""
@@ -115,6 +116,16 @@ class Label(NamedTuple):
     round: int
 
 
+class Tally(NamedTuple):
+    """The model's predictions on a stretch of the stream, summed over all its rows."""
+
+    first_row: int
+    end_row: int
+    requests: int
+    sums: bytes
+    """For each class: the rows predicted as it, its probability on those, and on all rows."""
+
+
 class SeenFile(NamedTuple):
     """A file of rows with no key, and the range of ids that its rows took."""
 
@@ -143,6 +154,7 @@ TABLES: dict[type, str] = {
     Pending: "pending",
     Answer: "answers",
     Label: "labels",
+    Tally: "tallies",
     SeenFile: "files",
     Lease: "leases",
 }

@@ -69,13 +69,21 @@ public class ALWholeRunEvaluator extends AbstractOptionHandler
     all.add(percent("Kappa Statistic", scores.kappa()));
     all.add(percent("Kappa Temporal Statistic", scores.kappaTemporal()));
     all.add(percent("Balanced accuracy", scores.balancedAccuracy()));
-    double[] recall = scores.recall();
-    for (int c = 0; c < recall.length; c++) {
-      all.add(percent("Recall for class " + c, recall[c]));
-    }
+    all.add(percent("Kappa M Statistic", scores.kappaMajority()));
+    all.add(percent("Macro F1", scores.macroF1()));
+    all.add(percent("G-mean", scores.geometricMean()));
+    addByClass("Recall", scores.recall(), all);
+    addByClass("Precision", scores.precision(), all);
+    addByClass("F1 Score", scores.f1(), all);
     all.add(new Measurement("Abs Number of Label Acquisitions", scores.labels()));
     all.add(new Measurement("Rel Number of Label Acquisitions", scores.labelRate()));
     return all.toArray(Measurement[]::new);
+  }
+
+  private static void addByClass(String name, double[] fractions, List<Measurement> all) {
+    for (int c = 0; c < fractions.length; c++) {
+      all.add(percent(name + " for class " + c, fractions[c]));
+    }
   }
 
   private static Measurement percent(String name, double fraction) {

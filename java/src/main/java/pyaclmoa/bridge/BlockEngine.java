@@ -120,8 +120,8 @@ public final class BlockEngine {
     requests.clear();
   }
 
-  private static void write(double[] probabilities, DoubleBuffer opinions) {
-    opinions.put(probabilities).put(Decision.of(probabilities));
+  private void write(double[] probabilities, DoubleBuffer opinions) {
+    opinions.put(probabilities).put(Decision.of(engine.goal().votes(probabilities)));
   }
 
   private static void add(Row row, double chance, DoubleStream.Builder numbers) {

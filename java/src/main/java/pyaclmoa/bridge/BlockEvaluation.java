@@ -2,6 +2,7 @@ package pyaclmoa.bridge;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,6 +22,8 @@ public final class BlockEvaluation {
   private final boolean keepRows;
   private final Map<String, DoubleStream.Builder> curve = new LinkedHashMap<>();
   private final IntStream.Builder predictions = IntStream.builder();
+  private final DoubleStream.Builder probabilities = DoubleStream.builder();
+  private final long[] labelsByClass;
   private final BitSet queried = new BitSet();
 
   public BlockEvaluation(
@@ -38,9 +41,14 @@ public final class BlockEvaluation {
     evaluator.prepareForUse();
     scores = evaluator.scores();
     evaluation = new Evaluation(learner, evaluator, header.forMoa(), warmup, seed);
-    if (keepRows) {
-      evaluation.onRequest(row -> queried.set(Math.toIntExact(row)));
-    }
+    labelsByClass = new long[header.forMoa().numClasses()];
+    evaluation.onRequest(
+        (row, label) -> {
+          labelsByClass[label]++;
+          if (keepRows) {
+            queried.set(Math.toIntExact(row));
+          }
+        });
   }
 
   /** Evaluates the block's next rows; returns whether any remain. */
@@ -70,6 +78,15 @@ public final class BlockEvaluation {
     return predictions.build().toArray();
   }
 
+  /** Row after row. */
+  public double[] probabilities() {
+    return probabilities.build().toArray();
+  }
+
+  public long[] labelsByClass() {
+    return labelsByClass;
+  }
+
   public int[] queriedRows() {
     return queried.stream().toArray();
   }
@@ -82,6 +99,7 @@ public final class BlockEvaluation {
     int prediction = evaluation.process(row);
     if (keepRows && prediction != Evaluation.NOT_SCORED) {
       predictions.add(prediction);
+      Arrays.stream(evaluation.probabilities()).forEach(probabilities);
     }
   }
 

@@ -30,6 +30,11 @@ public record Answer(
     return id < 0;
   }
 
+  /** The rows of the stream that it speaks for: 1 over its chance, or itself if it had none. */
+  public double rowsStoodFor() {
+    return chance > 0 ? 1 / chance : 1;
+  }
+
   /** The features, with the class filled in. */
   public Instance labelled() {
     features.setClassValue(label);

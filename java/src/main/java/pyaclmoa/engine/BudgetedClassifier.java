@@ -2,7 +2,6 @@ package pyaclmoa.engine;
 
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
-import java.util.function.LongConsumer;
 import moa.capabilities.Capability;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.AbstractClassifier;
@@ -28,7 +27,17 @@ public abstract class BudgetedClassifier extends AbstractClassifier
           Integer.MAX_VALUE);
 
   private int unreported;
-  private transient LongConsumer listener;
+  private transient RequestListener listener;
+
+  /** Hears of a request, and of the label that it buys. */
+  public interface RequestListener {
+    void hear(long row, int label);
+  }
+
+  /** The probabilities behind the votes just given, which a goal may have tilted. */
+  public double[] probabilitiesBehind(double[] votes) {
+    return votes;
+  }
 
   /** The drifts detected so far. */
   public abstract long drifts();
@@ -46,16 +55,16 @@ public abstract class BudgetedClassifier extends AbstractClassifier
     resetLearning();
   }
 
-  /** Tells the listener the id of each row asked for after the warm-up. */
-  public final void onRequest(LongConsumer listener) {
+  /** Tells the listener of each row asked for after the warm-up. */
+  public final void onRequest(RequestListener listener) {
     this.listener = listener;
   }
 
-  protected final void report(long id) {
+  protected final void report(long id, int label) {
     if (id >= warmupOption.getValue()) {
       unreported++;
       if (listener != null) {
-        listener.accept(id);
+        listener.hear(id, label);
       }
     }
   }

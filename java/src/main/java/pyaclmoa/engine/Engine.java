@@ -10,6 +10,7 @@ import java.util.List;
  */
 public final class Engine implements Resumable {
   private final Learner learner;
+  private final Goal goal;
   private final BitSet knownClasses = new BitSet();
   private Selector selector;
   private Budget budget;
@@ -17,8 +18,9 @@ public final class Engine implements Resumable {
   private long rowsSeen;
   private long requestsLeft = Long.MAX_VALUE;
 
-  public Engine(Learner learner, Selector selector, Budget budget, long warmup) {
+  public Engine(Learner learner, Goal goal, Selector selector, Budget budget, long warmup) {
     this.learner = learner;
+    this.goal = goal;
     this.selector = selector;
     this.budget = budget;
     this.warmup = warmup;
@@ -45,7 +47,9 @@ public final class Engine implements Resumable {
       requestsLeft -= requests.size();
       return requests;
     }
-    budget.earn();
+    if (selector.quota().isEmpty()) {
+      budget.earn();
+    }
     return charge(selector.offer(row, available()));
   }
 
@@ -61,6 +65,10 @@ public final class Engine implements Resumable {
 
   /** Learns a round of labels. */
   public void teach(List<Answer> round) {
+    for (Answer answer : round) {
+      goal.meet(answer.features());
+      goal.learn(answer, () -> predict(answer.features()));
+    }
     for (Answer answer : round) {
       knownClasses.set(answer.label());
     }
@@ -101,6 +109,10 @@ public final class Engine implements Resumable {
     return learner;
   }
 
+  public Goal goal() {
+    return goal;
+  }
+
   public Selector selector() {
     return selector;
   }
@@ -110,15 +122,16 @@ public final class Engine implements Resumable {
   }
 
   private double[] probabilities(double[] votes, Instance row) {
+    goal.meet(row);
     return Votes.toProbabilities(votes, row.numClasses(), knownClasses);
   }
 
   private long available() {
-    return Math.min(budget.available(), requestsLeft);
+    return Math.min(selector.quota().orElse(budget.available()), requestsLeft);
   }
 
   private List<Request> charge(List<Request> requests) {
-    budget.spend(requests.size());
+    budget.spend(selector.quota().isEmpty() ? requests.size() : 0);
     requestsLeft -= requests.size();
     return requests.isEmpty() ? requests : requests.stream().map(this::withSurroundings).toList();
   }

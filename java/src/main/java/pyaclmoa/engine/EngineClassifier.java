@@ -1,6 +1,8 @@
 package pyaclmoa.engine;
 
+import com.github.javacliparser.FlagOption;
 import com.github.javacliparser.IntOption;
+import com.github.javacliparser.StringOption;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
 import java.util.ArrayDeque;
@@ -10,6 +12,10 @@ import java.util.Queue;
 import moa.classifiers.Classifier;
 import moa.core.StringUtils;
 import moa.options.ClassOption;
+import pyaclmoa.goal.Balance;
+import pyaclmoa.goal.Doubt;
+import pyaclmoa.goal.Find;
+import pyaclmoa.strategy.QuotaChoice;
 
 /** The engine as a MOA active learner, which answers its own requests from the class column. */
 public abstract class EngineClassifier extends BudgetedClassifier {
@@ -24,6 +30,21 @@ public abstract class EngineClassifier extends BudgetedClassifier {
   public final IntOption roundSizeOption =
       new IntOption(
           "roundSize", 'r', "Labels come back once every so many rows.", 1, 1, Integer.MAX_VALUE);
+
+  public final StringOption findOption =
+      new StringOption("find", 'f', "A class to find and rank well, in place of accuracy.", "");
+
+  public final FlagOption balancedOption =
+      new FlagOption("balanced", 'a', "Aim at balanced accuracy, in place of accuracy.");
+
+  public final IntOption quotaOption =
+      new IntOption(
+          "quota",
+          'q',
+          "The best so many rows of each round, in place of the budget; -1 for none.",
+          -1,
+          -1,
+          Integer.MAX_VALUE);
 
   private record Promise(Answer answer, long due) implements Serializable {}
 
@@ -40,21 +61,38 @@ public abstract class EngineClassifier extends BudgetedClassifier {
             "baseLearner", 'l', "The classifier to teach.", Classifier.class, defaultLearner);
   }
 
-  protected abstract Selector newSelector();
+  protected abstract Selector newSelector(Utility utility);
 
   /** A fresh engine with these options. */
   public final Engine newEngine() {
     Classifier template = (Classifier) getPreparedClassOption(baseLearnerOption);
+    Goal goal = newGoal();
     return new Engine(
         MoaLearner.like(template, randomSeed).forEngine(),
-        newSelector(),
+        goal,
+        selectorFor(goal),
         new Budget(budgetOption.getValue()),
         warmupOption.getValue());
   }
 
   /** Makes another's engine choose with these options from now on. */
   public final void takeOver(Engine other) {
-    other.chooseBy(newSelector(), new Budget(budgetOption.getValue()));
+    other.chooseBy(selectorFor(other.goal()), new Budget(budgetOption.getValue()));
+  }
+
+  private Goal newGoal() {
+    if (findOption.getValue().isEmpty()) {
+      return balancedOption.isSet() ? new Balance() : new Doubt();
+    }
+    if (balancedOption.isSet()) {
+      throw new IllegalArgumentException("-f and -a are two different goals: give one of them.");
+    }
+    return new Find(findOption.getValue());
+  }
+
+  private Selector selectorFor(Goal goal) {
+    int quota = quotaOption.getValue();
+    return quota < 0 ? newSelector(goal) : new QuotaChoice(goal, quota, randomSeed);
   }
 
   @Override
@@ -69,7 +107,12 @@ public abstract class EngineClassifier extends BudgetedClassifier {
   public final double[] getVotesForInstance(Instance instance) {
     lastInstance = instance;
     lastRow = engine.forecast(instance);
-    return lastRow.probabilities().clone();
+    return engine.goal().votes(lastRow.probabilities()).clone();
+  }
+
+  @Override
+  public final double[] probabilitiesBehind(double[] votes) {
+    return lastRow.probabilities();
   }
 
   @Override
@@ -101,8 +144,8 @@ public abstract class EngineClassifier extends BudgetedClassifier {
     long firstUndecided = latestId + 1 - undecidedLabels.size();
     long due = latestId + (inWarmup() ? 0 : labelDelayOption.getValue());
     for (Request request : requests) {
-      report(request.row().id());
       int label = undecidedLabels.get((int) (request.row().id() - firstUndecided));
+      report(request.row().id(), label);
       promises.add(new Promise(new Answer(request, inWarmup(), label), due));
     }
     if (engine.selector().waiting().isEmpty()) {

@@ -1,11 +1,17 @@
 package pyaclmoa.engine;
 
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Spends the labels in hand. It sees features and probabilities, never labels. */
 public interface Selector extends Resumable {
   /** Takes the next row; returns at most {@code available} requests, in arrival order. */
   List<Request> offer(Row row, long available);
+
+  /** The labels that each round may have, if that replaces the budget. */
+  default OptionalLong quota() {
+    return OptionalLong.empty();
+  }
 
   /** Hears that no more rows come before labels can: the end of a round. */
   default List<Request> endRound(long available) {

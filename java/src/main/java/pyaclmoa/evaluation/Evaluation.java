@@ -2,15 +2,17 @@ package pyaclmoa.evaluation;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import moa.classifiers.active.ALClassifier;
 import moa.core.InstanceExample;
 import moa.evaluation.ALClassificationPerformanceEvaluator;
 import pyaclmoa.engine.BudgetedClassifier;
+import pyaclmoa.engine.BudgetedClassifier.RequestListener;
 import pyaclmoa.engine.Decision;
 import pyaclmoa.engine.Seeds;
+import pyaclmoa.engine.Votes;
 
 /**
  * The protocol, for any active learner: the warm-up rows are learnt and not scored, every later row
@@ -25,7 +27,8 @@ public final class Evaluation {
   private final int warmup;
   private final Consumer<Instance> warmupLesson;
   private final Optional<Pupil> pupil;
-  private LongConsumer requestListener = row -> {};
+  private RequestListener requestListener = (row, label) -> {};
+  private double[] lastOpinion;
   private InstanceExample lastScored;
   private long rowsLabelled;
   private long rowsSkipped;
@@ -46,7 +49,7 @@ public final class Evaluation {
     this.warmup = warmup;
     if (learner instanceof BudgetedClassifier ours) {
       ours.begin(warmup, seed);
-      ours.onRequest(id -> requestListener.accept(id - warmup));
+      ours.onRequest((id, label) -> requestListener.hear(id - warmup, label));
     } else {
       learner.setRandomSeed(Seeds.forMoa(seed));
       learner.resetLearning();
@@ -58,7 +61,7 @@ public final class Evaluation {
   }
 
   /** Tells the listener which scored rows, counted from 0, are asked for. */
-  public void onRequest(LongConsumer listener) {
+  public void onRequest(RequestListener listener) {
     requestListener = listener;
   }
 
@@ -77,15 +80,22 @@ public final class Evaluation {
     }
     lastScored = new InstanceExample(row);
     double[] votes = learner.getVotesForInstance(row);
+    lastOpinion =
+        learner instanceof BudgetedClassifier ours ? ours.probabilitiesBehind(votes) : votes;
     evaluator.addResult(lastScored, votes);
     int prediction = Decision.of(votes);
     learner.trainOnInstance(row);
     int requests = learner.getLastLabelAcqReport();
     evaluator.doLabelAcqReport(lastScored, requests);
     if (requests > 0 && !(learner instanceof BudgetedClassifier)) {
-      requestListener.accept(rowsScored() - 1);
+      requestListener.hear(rowsScored() - 1, (int) row.classValue());
     }
     return prediction;
+  }
+
+  /** The probabilities of the row just scored. */
+  public double[] probabilities() {
+    return Votes.toProbabilities(lastOpinion, lastScored.getData().numClasses(), new BitSet());
   }
 
   /** Ends the run and its last round. Refuses a run that had nothing to score. */

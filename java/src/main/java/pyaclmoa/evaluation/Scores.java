@@ -2,6 +2,7 @@ package pyaclmoa.evaluation;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 
 /** Running scores of a classifier, as fractions. Every row counts once, whatever its weight. */
 public final class Scores implements Serializable {
@@ -13,7 +14,9 @@ public final class Scores implements Serializable {
   private long correct;
   private long correctInWindow;
   private long repeats;
+  private long majorityHits;
   private long labels;
+  private int majority = -1;
   private int previousClass = -1;
 
   public Scores(int windowSize) {
@@ -33,7 +36,9 @@ public final class Scores implements Serializable {
     window[slot] = hit == 1;
     correct += hit;
     hits[trueClass] += hit;
+    majorityHits += trueClass == majority ? 1 : 0;
     actual[trueClass]++;
+    majority = majority < 0 || actual[trueClass] > actual[majority] ? trueClass : majority;
     predicted[prediction]++;
     repeats += trueClass == previousClass ? 1 : 0;
     previousClass = trueClass;
@@ -77,6 +82,38 @@ public final class Scores implements Serializable {
     return gainOver((double) repeats / rows);
   }
 
+  /** Kappa-M: the gain over predicting the class that has been commonest so far. */
+  public double kappaMajority() {
+    return gainOver((double) majorityHits / rows);
+  }
+
+  public long[] rowsByClass() {
+    return actual.clone();
+  }
+
+  /** Each class's precision; NaN for a class that has not been predicted. */
+  public double[] precision() {
+    double[] precision = new double[actual.length];
+    Arrays.setAll(precision, c -> (double) hits[c] / predicted[c]);
+    return precision;
+  }
+
+  /** Each class's F1; NaN for a class that has neither occurred nor been predicted. */
+  public double[] f1() {
+    double[] f1 = new double[actual.length];
+    Arrays.setAll(f1, c -> 2.0 * hits[c] / (actual[c] + predicted[c]));
+    return f1;
+  }
+
+  public double macroF1() {
+    return mean(Arrays.stream(f1()));
+  }
+
+  /** The geometric mean of the recalls of the classes that have occurred. */
+  public double geometricMean() {
+    return Math.exp(mean(Arrays.stream(recall()).map(Math::log)));
+  }
+
   /** Each class's recall; NaN for a class that has not occurred. */
   public double[] recall() {
     double[] recall = new double[actual.length];
@@ -86,7 +123,11 @@ public final class Scores implements Serializable {
 
   /** The mean recall of the classes that have occurred. */
   public double balancedAccuracy() {
-    return Arrays.stream(recall()).filter(Double::isFinite).average().orElse(Double.NaN);
+    return mean(Arrays.stream(recall()));
+  }
+
+  private static double mean(DoubleStream scores) {
+    return scores.filter(score -> !Double.isNaN(score)).average().orElse(Double.NaN);
   }
 
   private double gainOver(double baseline) {

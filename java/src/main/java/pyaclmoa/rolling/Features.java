@@ -3,7 +3,10 @@ package pyaclmoa.rolling;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Arrays;
 
-/** A MOA row as the members take it: its values without the class, and none of them NaN. Any tail follows them. */
+/**
+ * A MOA row as the members take it: its values without the class, and none of them NaN. Any tail
+ * follows them.
+ */
 final class Features {
   /** Keeps differences and their squares finite. */
   private static final double LARGEST_VALUE = 1e150;

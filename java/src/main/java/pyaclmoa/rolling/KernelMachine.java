@@ -78,7 +78,8 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
     }
     long labels = labels();
     // The scale settles while labels are few, and then follows a drift from time to time.
-    if (labels > 1 && (labels < capacity / 2 ? Long.bitCount(labels) == 1 : labels % (2 * capacity) == 0)) {
+    if (labels > 1
+        && (labels < capacity / 2 ? Long.bitCount(labels) == 1 : labels % (2 * capacity) == 0)) {
       rescale();
     }
     Point point = new Point();
@@ -172,7 +173,8 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
     for (int axis = 0; axis < position.length; axis++) {
       double value = numbers[axis];
       double deviations = value == Memory.MISSING ? 0 : (value - means[axis]) * scales[axis];
-      position[axis] = (float) (unit * Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations)));
+      position[axis] =
+          (float) (unit * Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations)));
     }
     return position;
   }

@@ -130,7 +130,10 @@ final class SparseMachine extends MarginMachine<SparseMachine.Bag> {
       double value = tail.value(i) == Memory.MISSING ? 0 : tail.value(i);
       bag.indices[i] = Steps.END + tail.index(i);
       // A word said ten times is not ten times the evidence.
-      bag.values[i] = value == 1 ? 1 : (float) (Math.copySign(Math.log1p(Math.abs(value)), value) / Math.log(2));
+      bag.values[i] =
+          value == 1
+              ? 1
+              : (float) (Math.copySign(Math.log1p(Math.abs(value)), value) / Math.log(2));
       squares += bag.values[i] * bag.values[i];
     }
     // The other parts are sized by the text, so that a long text does not drown them.

@@ -36,7 +36,8 @@ final class View implements Serializable {
   private final List<Member> machines;
   private final Blend blend;
 
-  private View(boolean[] nominal, Design design, double[] drifts, boolean usesAll, List<Member> machines) {
+  private View(
+      boolean[] nominal, Design design, double[] drifts, boolean usesAll, List<Member> machines) {
     this.machines = machines;
     double longest = Arrays.stream(design.spans()).max().orElseThrow();
     memory = new Memory(nominal, longest);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import pyaclmoa.engine.Request;
 import pyaclmoa.engine.Row;
-import pyaclmoa.engine.Seeds;
 import pyaclmoa.engine.Selector;
 import pyaclmoa.engine.State;
 import pyaclmoa.engine.Utility;
@@ -60,14 +59,7 @@ public final class PacedChoice implements Selector {
     }
     double wanted = Math.max(pace * available / USUAL_SAVINGS, available - MOST_SAVINGS);
     double labels = Math.min(wanted, Math.min(available, worths.length));
-    List<Request> requests = new ArrayList<>();
-    if (labels > 0) {
-      double[] chances = Pool.chances(worths, labels);
-      double start = Seeds.forStep(seed, rows.get(0).id()).nextDouble();
-      for (int place : Pool.draw(chances, start, (int) Math.ceil(labels))) {
-        requests.add(new Request(rows.get(place), chances[place]));
-      }
-    }
+    List<Request> requests = Pool.requests(rows, worths, labels, utility.sharing(), seed);
     rows.clear();
     return requests;
   }

@@ -1,6 +1,14 @@
 package pyaclmoa.strategy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import pyaclmoa.engine.Request;
+import pyaclmoa.engine.Row;
+import pyaclmoa.engine.Seeds;
+import pyaclmoa.engine.Utility.Sharing;
 import pyaclmoa.engine.Vectors;
 
 /**
@@ -22,7 +30,67 @@ final class Pool {
   /** The log of how much more the last row weighs than the first. */
   private static final double RECENCY = 0.5;
 
+  /** When the best rows are taken, this share of the labels is still drawn from all the others. */
+  private static final double EXPLORING_SHARE = 0.05;
+
+  private static final int MOST_CLUSTERS = 50;
+
   private Pool() {}
+
+  /** Draws about so many of the rows, and exactly so many if that is a whole number. */
+  static List<Request> requests(
+      List<Row> rows, double[] worths, double labels, Sharing sharing, int seed) {
+    List<Request> requests = new ArrayList<>();
+    if (labels > 0) {
+      SplittableRandom random = Seeds.forStep(seed, rows.get(0).id());
+      double start = random.nextDouble();
+      double[] chances =
+          switch (rows.size() == 1 ? Sharing.SPREAD : sharing) {
+            case SPREAD -> chances(worths, labels);
+            case BEST -> chancesOfTheBest(worths, labels);
+            case BY_CLUSTER -> chancesByCluster(rows, labels, random);
+          };
+      for (int place : draw(chances, start, (int) Math.ceil(labels))) {
+        requests.add(new Request(rows.get(place), chances[place]));
+      }
+    }
+    return requests;
+  }
+
+  /** The worthiest rows are certain, and the others have an even chance at what is left. */
+  static double[] chancesOfTheBest(double[] worths, double labels) {
+    Integer[] ranked = new Integer[worths.length];
+    Arrays.setAll(ranked, i -> i);
+    Arrays.sort(ranked, Comparator.comparingDouble(i -> -worths[i]));
+    double[] chances = new double[worths.length];
+    double forTheBest = labels == worths.length ? labels : (1 - EXPLORING_SHARE) * labels;
+    int certain = (int) forTheBest;
+    for (int rank = 0; rank < ranked.length; rank++) {
+      double even = (labels - forTheBest) / (ranked.length - forTheBest);
+      double own = Math.max(0, forTheBest - rank);
+      chances[ranked[rank]] = rank < certain ? 1 : own + (1 - own) * even;
+    }
+    return chances;
+  }
+
+  /**
+   * Each cluster gets an even share, so that a small, odd group of rows is tried as surely as a
+   * large one. Within a cluster, the rows far from its centre are favoured.
+   */
+  private static double[] chancesByCluster(List<Row> rows, double labels, SplittableRandom random) {
+    double[][] axes = Coordinates.of(rows.stream().map(Row::features).toList());
+    int count = (int) Math.min(MOST_CLUSTERS, Math.ceil(labels));
+    KMeans clusters = new KMeans(axes, rows.size(), count, random);
+    double[] weights = clusters.distances();
+    double mean = Vectors.sum(weights) / weights.length;
+    Arrays.setAll(weights, i -> mean > 0 ? weights[i] / mean + 0.5 : 1);
+    double[] totals = new double[count];
+    for (int i = 0; i < weights.length; i++) {
+      totals[clusters.assignment()[i]] += weights[i];
+    }
+    Arrays.setAll(weights, i -> weights[i] / totals[clusters.assignment()[i]]);
+    return capped(weights, labels);
+  }
 
   /** Each row's chance. They are above 0 and at most 1, and sum to the labels. */
   static double[] chances(double[] worths, double labels) {

@@ -14,7 +14,8 @@ class MarginMachineTest {
   private final SplittableRandom random = new SplittableRandom(1);
 
   private static double[] bag(int... places) {
-    double[] pairs = IntStream.of(places).flatMap(p -> IntStream.of(p, 1)).asDoubleStream().toArray();
+    double[] pairs =
+        IntStream.of(places).flatMap(p -> IntStream.of(p, 1)).asDoubleStream().toArray();
     return Tail.ofSparseColumns(new double[0], pairs);
   }
 

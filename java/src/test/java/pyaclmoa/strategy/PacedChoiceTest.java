@@ -15,6 +15,7 @@ import pyaclmoa.engine.Learner;
 import pyaclmoa.engine.Request;
 import pyaclmoa.engine.Row;
 import pyaclmoa.engine.Selector;
+import pyaclmoa.goal.Doubt;
 
 class PacedChoiceTest {
   private static Row row(int id, double probability) {

@@ -2,6 +2,7 @@ package moa.classifiers.active;
 
 import com.github.javacliparser.IntOption;
 import pyaclmoa.engine.Selector;
+import pyaclmoa.engine.Utility;
 import pyaclmoa.strategy.BatchClassifier;
 import pyaclmoa.strategy.BatchSelector;
 import pyaclmoa.strategy.ClusterChoice;
@@ -21,7 +22,7 @@ public class ACLStream extends BatchClassifier {
   }
 
   @Override
-  protected Selector newSelector() {
+  protected Selector newSelector(Utility utility) {
     return new ClusterChoice(batchSizeOption.getValue(), clustersOption.getValue(), randomSeed);
   }
 }

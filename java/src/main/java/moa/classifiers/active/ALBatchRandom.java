@@ -1,6 +1,7 @@
 package moa.classifiers.active;
 
 import pyaclmoa.engine.Selector;
+import pyaclmoa.engine.Utility;
 import pyaclmoa.strategy.BatchClassifier;
 import pyaclmoa.strategy.RandomChoice;
 
@@ -14,7 +15,7 @@ public class ALBatchRandom extends BatchClassifier {
   }
 
   @Override
-  protected Selector newSelector() {
+  protected Selector newSelector(Utility utility) {
     return new RandomChoice(batchSizeOption.getValue(), randomSeed);
   }
 }

@@ -2,7 +2,7 @@ package moa.classifiers.active;
 
 import pyaclmoa.engine.EngineClassifier;
 import pyaclmoa.engine.Selector;
-import pyaclmoa.strategy.Doubt;
+import pyaclmoa.engine.Utility;
 import pyaclmoa.strategy.PacedChoice;
 
 /** Row-by-row active learning. The method itself is {@link PacedChoice}. */
@@ -19,7 +19,7 @@ public class ALPaced extends EngineClassifier {
   }
 
   @Override
-  protected Selector newSelector() {
-    return new PacedChoice(new Doubt(), budgetOption.getValue(), randomSeed);
+  protected Selector newSelector(Utility utility) {
+    return new PacedChoice(utility, budgetOption.getValue(), randomSeed);
   }
 }

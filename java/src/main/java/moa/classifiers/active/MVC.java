@@ -86,7 +86,7 @@ public class MVC extends BudgetedClassifier {
   }
 
   private int ask(int place) {
-    report(firstId + place);
+    report(firstId + place, labels.get(place));
     return labels.get(place);
   }
 

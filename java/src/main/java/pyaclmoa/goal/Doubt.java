@@ -1,12 +1,13 @@
-package pyaclmoa.strategy;
+package pyaclmoa.goal;
 
-import pyaclmoa.engine.Utility;
+import pyaclmoa.engine.Goal;
 
 /**
- * A label is worth most when the two likeliest classes are close. The linear term still ranks the
- * rows where nearly all are sure. The constants were tuned on the benchmark streams.
+ * Aims at accuracy. A label is worth most when the two likeliest classes are close. The linear term
+ * still ranks the rows where nearly all are sure. The constants were tuned on the benchmark
+ * streams.
  */
-public final class Doubt implements Utility {
+public final class Doubt implements Goal {
   private static final int POWER = 8;
   private static final double SLOPE = 0.01;
   private static final double LEAST_WORTH = 1e-6;
