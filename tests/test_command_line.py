@@ -126,4 +126,4 @@ except KeyboardInterrupt:
         with pytest.raises(subprocess.TimeoutExpired):
             child.wait(1)
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=60)[0] == "100\n"
+        assert child.communicate(timeout=60)[0] == "480\n"
