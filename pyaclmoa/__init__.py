@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pyaclmoa.forking import guard_children
+
 if TYPE_CHECKING:
     from pyaclmoa.bridge.jvm import moa_class as moa_class
     from pyaclmoa.comparison import Comparison as Comparison
@@ -39,6 +41,8 @@ _MODULES = {
     "read": "streams",
 }
 __all__ = list(_MODULES)
+
+guard_children()
 
 
 def __getattr__(name: str) -> Any:

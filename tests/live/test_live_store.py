@@ -185,10 +185,11 @@ def test_a_step_pickles_and_a_learner_says_what_to_do(path):
 )
 def test_a_forked_child_gets_the_clear_error(before, after):
     code = f"""
-import os, signal, pyaclmoa as acl
+import gc, os, signal, pyaclmoa as acl
 {before}
 if os.fork() == 0:
     signal.alarm(60)
+    assert not gc.callbacks, "JPype's hook would now and then wait for Java for ever"
     try:
         {after}
     except OSError as error:
