@@ -22,6 +22,7 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
   private static final int REFITS_PER_LABEL = 48;
   private static final int MOST_EXAMPLES = 2048;
   private static final int MOST_CELLS = 1 << 22;
+  private static final double AMPLE_LEAD = 0.8;
   private static final double MOST_DEVIATIONS = 4;
 
   static final class Point extends Example {
@@ -103,6 +104,12 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
   @Override
   boolean isFull() {
     return examples.size() == capacity;
+  }
+
+  /** Every example slows every vote, and one that is nearly past the margin teaches little. */
+  @Override
+  boolean isNeedless(double lead) {
+    return lead > AMPLE_LEAD;
   }
 
   private void rescale() {

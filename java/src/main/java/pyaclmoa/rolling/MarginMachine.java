@@ -20,6 +20,7 @@ abstract class MarginMachine<E extends MarginMachine.Example> implements Member 
   /** A class's last examples must still count for something, however old. */
   private static final double LEAST_FADED = 0.02;
 
+  private static final int FEWEST_OF_A_CLASS = 32;
   private static final double TOLERANCE = 0.05;
   private static final int MOST_MOVES = 8;
   private static final double FIRST_SHARPNESS = 6;
@@ -68,6 +69,11 @@ abstract class MarginMachine<E extends MarginMachine.Example> implements Member 
 
   abstract boolean isFull();
 
+  /** Whether a new row, whose own class already leads by this much, is not worth keeping. */
+  boolean isNeedless(double lead) {
+    return false;
+  }
+
   final long labels() {
     return labels;
   }
@@ -98,8 +104,20 @@ abstract class MarginMachine<E extends MarginMachine.Example> implements Member 
     if (counts[label]++ > 0) {
       tuneSharpness(scores.byClass(), label);
     }
-    fit(example, scores);
+    if (counts[label] > FEWEST_OF_A_CLASS && isNeedless(leadOf(label, scores.byClass()))) {
+      forget(examples.size() - 1);
+    } else {
+      fit(example, scores);
+    }
     unrefitted++;
+  }
+
+  private static double leadOf(int label, float[] scores) {
+    double rival = scores.length > 1 ? Double.NEGATIVE_INFINITY : 0;
+    for (int c = 0; c < scores.length; c++) {
+      rival = c == label ? rival : Math.max(rival, scores[c]);
+    }
+    return scores[label] - rival;
   }
 
   /** A machine that has little say refits just enough to show when it deserves more. */
@@ -163,6 +181,10 @@ abstract class MarginMachine<E extends MarginMachine.Example> implements Member 
     while (2L * counts[examples.get(place).label] * classes() < examples.size()) {
       place++;
     }
+    forget(place);
+  }
+
+  private void forget(int place) {
     E example = examples.remove(place);
     for (int c = 0; c < example.weights.length; c++) {
       change(example, c, -example.weights[c]);
