@@ -57,17 +57,36 @@ class MarginMachineTest {
   /** The scores that it keeps up to date by small changes are those of a plain sum. */
   @Test
   void theKernelMachinesKeptScoresStayExactAsItForgetsAndRescales() {
-    var machine = new KernelMachine(3, new int[] {0, 1, 2}, 0);
-    for (int i = 0; i < 4300; i++) {
-      double[] row = random.doubles(3).toArray();
-      taught(machine, new double[][] {row}, i < 2 ? i : row[0] + row[1] * row[2] > 0.7 ? 1 : 0);
-    }
-    int onTheMargin = 0;
+    KernelMachine machine = taughtTheCurve(4300, 0.35);
+    assertTrue(machine.examples.size() > 2040);
     for (KernelMachine.Point point : machine.examples) {
       float[] kept = machine.score(point).byClass();
       assertArrayEquals(machine.score(point.numbers).byClass(), kept, 0.01f);
-      onTheMargin += kept[point.label] > 0.4 ? 1 : 0;
     }
-    assertTrue(onTheMargin > 0.9 * machine.examples.size());
+  }
+
+  @Test
+  void theKernelMachineLearnsACleanConceptFromFewOfItsRows() {
+    KernelMachine machine = taughtTheCurve(2000, 0);
+    int hits = 0;
+    for (int i = 0; i < 1000; i++) {
+      double[] row = random.doubles(3).toArray();
+      hits += machine.score(row).byClass()[sideOfTheCurve(row)] > 0 ? 1 : 0;
+    }
+    assertTrue(hits > 970 && machine.examples.size() < 500);
+  }
+
+  private KernelMachine taughtTheCurve(int rows, double shareWrong) {
+    var machine = new KernelMachine(3, new int[] {0, 1, 2}, 0);
+    for (int i = 0; i < rows; i++) {
+      double[] row = random.doubles(3).toArray();
+      int label = sideOfTheCurve(row) ^ (random.nextDouble() < shareWrong ? 1 : 0);
+      taught(machine, new double[][] {row}, i < 2 ? i : label);
+    }
+    return machine;
+  }
+
+  private static int sideOfTheCurve(double[] row) {
+    return row[0] + row[1] * row[2] > 0.7 ? 1 : 0;
   }
 }
