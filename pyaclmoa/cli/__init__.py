@@ -8,7 +8,7 @@ import warnings
 import click
 
 from pyaclmoa import __version__
-from pyaclmoa.cli import clusters, compare, java, live, run, upkeep
+from pyaclmoa.cli import clusters, compare, java, live, run, serve, upkeep
 from pyaclmoa.cli.printing import print_note
 
 INTERRUPTED = 130
@@ -24,6 +24,7 @@ class Commands(click.Group):
     commands=[
         *(run.run, compare.compare, clusters.clusters),
         *(live.ask, live.teach, live.learn, live.predict, live.status, live.labels),
+        serve.serve,
         *(
             upkeep.history,
             upkeep.cancel,

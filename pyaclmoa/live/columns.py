@@ -1,15 +1,15 @@
 """How a live project's columns are chosen, and how they change without losing a label."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import LABEL, REQUEST_ID
-from pyaclmoa.live.store.records import KeptRow
+from pyaclmoa.live.store.records import FiledRow, KeptRow
 from pyaclmoa.live.tails import embed_again, require_readable
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.streams.columns.looks import VALUES_WEIGHED
@@ -19,6 +19,8 @@ from pyaclmoa.streams.recognition import recognise
 from pyaclmoa.streams.untyped import Table
 
 HOW_TO_LEARN = "add it with change_columns (`pyaclmoa columns DB --add`)"
+
+Stored = TypeVar("Stored", KeptRow, FiledRow)
 
 
 def admit(project: Project, table: Table, reading: Reading) -> None:
@@ -35,6 +37,12 @@ def admit(project: Project, table: Table, reading: Reading) -> None:
                 f"The new column {listing(unasked)} is left out: to learn from it, {HOW_TO_LEARN}."
             )
     set_fields(project, _recognised(project, table, reading, fields))
+
+
+def start(project: Project, table: Table, reading: Reading, inputs: Collection[str]) -> None:
+    """Give a new project its columns. The `inputs` are learnt, whatever they look like."""
+    fields = _first_fields(project, table, replace(reading, nominal=reading.nominal.union(inputs)))
+    set_fields(project, [replace(field, vouched_for=field.name in inputs) for field in fields])
 
 
 def change(project: Project, rename: Mapping[str, str], roles: Iterable[tuple[str, Role]]) -> None:
@@ -83,7 +91,9 @@ def _recognised(
     project: Project, table: Table, reading: Reading, fields: Sequence[Field]
 ) -> Sequence[Field]:
     """The fields with text and ids told apart. Categories stay in doubt while rows are few."""
-    rows, schema = project.progress.rows_seen + project.progress.free_rows, project.schema
+    progress, schema = project.progress, project.schema
+    rows = progress.rows_seen + progress.free_rows
+    rows += progress.filed_rows - progress.filed_rows_observed
     earlier = {
         field.name: (schema.vocabularies[place].values, rows)
         for place, field in enumerate(fields if rows < VALUES_WEIGHED else ())
@@ -160,20 +170,23 @@ def _require_column(name: str, fields: Mapping[str, Field]) -> None:
 
 def _convert(project: Project, place: int, old: Field, new: Field) -> None:
     """Rewrite a column of the kept rows: to categories or text, or placeholders to nothing."""
-    rows, categories = [], []
-    for row in project.tables.select(KeptRow, "ORDER BY id"):
+    categories: list[Any] = []
+
+    def converted(row: Stored) -> Stored:
         features, shown = json.loads(row.features_json), json.loads(row.shown_json or "{}")
         if place >= len(features):
-            continue
+            return row
         if new.kind in ("numeric", "date"):
             shown |= {} if features[place] is None else {str(place): features[place]}
             features[place] = None
         else:
             features[place] = plain(shown.pop(str(place), _as_category(features[place], old)))
-            categories.append(features[place])
+            categories.append(features[place] if isinstance(row, KeptRow) else None)
         shown_json = json.dumps(shown) if shown else None
-        rows.append(row._replace(features_json=json.dumps(features), shown_json=shown_json))
-    project.tables.put(rows)
+        return row._replace(features_json=json.dumps(features), shown_json=shown_json)
+
+    project.tables.put([converted(row) for row in project.tables.select(KeptRow, "ORDER BY id")])
+    project.tables.put([converted(row) for row in project.tables.select(FiledRow)])
     if new.kind == "nominal":
         project.schema.remember(project.tables, place, categories, taught=True)
 

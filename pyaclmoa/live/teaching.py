@@ -11,6 +11,7 @@ from pyaclmoa.live.schema import features_by_place
 from pyaclmoa.live.store.records import (
     ANSWERED,
     RESPELT,
+    REVIEWED,
     WITHDRAWN,
     Answer,
     Label,
@@ -27,7 +28,7 @@ def teach(
     """Record labels, by row id, of rows that are known to be answerable."""
     tables, classes = project.tables, project.classes
     ids = list(dict.fromkeys(id for id, _ in answers))
-    current = {label.row: label for label in tables.among(Label, "row", ids)}
+    current = _labels(project, ids)
     opinions = standing_answers(tables.among(Answer, "row", list(current)))
     retaught = Counter(label.class_code for id, label in current.items() if by in opinions[id])
     known, before = set(classes.in_use()), project.progress.labels
@@ -47,7 +48,7 @@ def teach(
         classes.set_declared(tables, code, True)
     stop_learning_leaks(project, before)
 
-    disputed = [id for id in news if id in current and _differ(opinions[id] | {by: codes[id]})]
+    disputed = [id for id in news if id in current and differ(opinions[id] | {by: codes[id]})]
     return Taught(
         new=len(codes) - len(current),
         corrected=len(corrected),
@@ -59,10 +60,28 @@ def teach(
 
 def withdraw(project: Project, ids: list[int], by: str | None) -> int:
     """Take labels back. A request is pending again, as it has been paid for."""
-    current = {label.row: label for label in project.tables.among(Label, "row", ids)}
+    current = _labels(project, ids)
     _record(project, WITHDRAWN, {id: None for id in ids if id in current}, current, by)
     project.tables.put([Pending(id, project.progress.rows_seen) for id in current if id >= 0])
     return len(current)
+
+
+def take_back(project: Project, id: int, by: str | None) -> None:
+    """Withdraw one labeller's answer. Any that others gave for the row stand."""
+    opinions = standing_answers(project.tables.among(Answer, "row", [id])).get(id, {})
+    if by in opinions:
+        withdraw(project, [id], by)
+        for other, code in opinions.items():
+            if other != by:
+                _record(project, ANSWERED, {id: code}, _labels(project, [id]), other)
+
+
+def review(project: Project, id: int, label: Any, by: str | None) -> None:
+    """Confirm or correct a label, which settles any disagreement on it."""
+    if not (current := _labels(project, [id])):
+        raise ValueError(f"Row {id} has no label to review: it may have been withdrawn.")
+    codes = project.classes.resolve(project.tables, [label], {}, project.options.only_known_classes)
+    _record(project, REVIEWED, {id: codes[str(label)]}, current, by)
 
 
 def respell(project: Project, old: Any, new: Any, by: str | None) -> int:
@@ -92,13 +111,14 @@ def answerable(project: Project, ids: list[int]) -> set[int]:
 
 
 def standing_answers(answers: Iterable[Answer]) -> dict[int, Opinions]:
-    """Each labeller's latest answer for each row. Withdrawing or respelling wipes the slate."""
+    """Each labeller's latest answer for each row, the latest last. Other actions wipe the slate."""
     opinions: dict[int, Opinions] = {}
     for answer in sorted(answers):
         if answer.action != ANSWERED:
             opinions[answer.row] = {}
         if answer.action != WITHDRAWN:
-            opinions.setdefault(answer.row, {})[answer.labeller] = answer.class_code
+            opinions.setdefault(answer.row, {}).pop(answer.labeller, None)
+            opinions[answer.row][answer.labeller] = answer.class_code
     return opinions
 
 
@@ -107,15 +127,19 @@ def disputed_answers(project: Project) -> list[Answer]:
     several = "SELECT row FROM answers GROUP BY row HAVING count(DISTINCT class_code) > 1"
     answers = project.tables.select(Answer, f"WHERE row IN ({several}) ORDER BY row, position")
     opinions = standing_answers(answers)
-    return [answer for answer in answers if _differ(opinions[answer.row])]
+    return [answer for answer in answers if differ(opinions[answer.row])]
 
 
 def describe(project: Project, id: int) -> str:
     return f"Request {id}" if id >= 0 else f"The key {quote(project.rows([id])[0].key)}"
 
 
-def _differ(opinions: Opinions) -> bool:
+def differ(opinions: Opinions) -> bool:
     return len(set(opinions.values())) > 1
+
+
+def _labels(project: Project, ids: list[int]) -> dict[int, Label]:
+    return {label.row: label for label in project.tables.among(Label, "row", ids)}
 
 
 def _record(

@@ -49,8 +49,8 @@ class Store:
         try:
             with self._explaining():
                 # EXTRA also syncs the journal's removal, which is the moment of commit.
-                self._patiently("PRAGMA synchronous = EXTRA")
-                self._patiently(f"PRAGMA cache_spill = {PAGES_BEFORE_SPILL}")
+                self._file.value("PRAGMA synchronous = EXTRA")
+                self._file.value(f"PRAGMA cache_spill = {PAGES_BEFORE_SPILL}")
                 self._check()
         except BaseException:
             self.close()
@@ -78,11 +78,17 @@ class Store:
         """All or nothing. The tables are in the present format, whichever the file has."""
         with self.held(), self._explaining():
             try:
-                self._patiently("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._file.value("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield self._tables(write)
-                self._patiently("COMMIT")
+                self._file.value("COMMIT")
             finally:
                 self._file.connection.rollback()
+
+    @contextmanager
+    def glancing(self) -> Iterator[None]:
+        """Read outside a transaction. No writer waits long, but each query sees a newer store."""
+        with self.held(), self._explaining():
+            yield
 
     def backup(self, path: Path) -> None:
         """Copy the store to a new file, or over an earlier copy of the same project."""
@@ -130,26 +136,16 @@ class Store:
         return self._migrated_copy[1]
 
     def _version(self) -> int:
-        return int(self._patiently("PRAGMA user_version"))
+        return int(self._file.value("PRAGMA user_version"))
 
     def _check(self) -> None:
         """Refuse a file that this release must not touch."""
-        if not self._patiently("SELECT count(*) FROM sqlite_master"):
+        if not self._file.value("SELECT count(*) FROM sqlite_master"):
             return
-        if self._patiently("PRAGMA application_id") != APPLICATION_ID:
+        if self._file.value("PRAGMA application_id") != APPLICATION_ID:
             raise OSError(f"{self.name} is some other program's database: give another path.")
-        if self._patiently("PRAGMA integrity_check") != "ok" or self._version() < 1:
+        if self._file.value("PRAGMA integrity_check") != "ok" or self._version() < 1:
             raise Damaged
-
-    def _patiently(self, statement: str) -> Any:
-        """Execute a statement that may have to wait for other processes."""
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
-            try:
-                return self._file.value(statement)
-            except sqlite3.OperationalError as error:
-                if _kind(error) != "BUSY" or time.monotonic() > deadline:
-                    raise
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -164,12 +160,26 @@ class Store:
             raise OSError(f"{self.name} {trouble}. This call changed nothing.") from error
 
 
+class _PatientConnection(sqlite3.Connection):
+    """Any statement may have to wait for other processes."""
+
+    def execute(self, statement: str, values: Any = (), /) -> sqlite3.Cursor:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                return super().execute(statement, values)
+            except sqlite3.OperationalError as error:
+                if _kind(error) != "BUSY" or time.monotonic() > deadline:
+                    raise
+
+
 def _connect(path: Path | None) -> sqlite3.Connection:
     return sqlite3.connect(
         ":memory:" if path is None else path.absolute(),
         timeout=POLL_SECONDS,
         isolation_level=None,
         check_same_thread=False,
+        factory=_PatientConnection,
     )
 
 

@@ -30,6 +30,8 @@ class Progress(NamedTuple):
     rounds: int = 0
     labels: int = 0
     free_rows: int = 0
+    filed_rows: int = 0
+    filed_rows_observed: int = 0
     n_clusters: int | None = None
     surroundings_since: int = 0
     """Earlier rows' surroundings were noted by another learner, or for other columns."""
@@ -93,6 +95,8 @@ class KeptRow(NamedTuple):
 class Pending(NamedTuple):
     row: int
     asked_at_row: int
+    rank: int = 0
+    """Its place among the requests of its round."""
 
 
 class Answer(NamedTuple):
@@ -135,14 +139,60 @@ class SeenFile(NamedTuple):
 
 
 class Lease(NamedTuple):
-    """A pending row that one labeller holds for a while."""
+    """A pending row that one labeller holds for a while, in one tab of a browser."""
 
     row: int
     labeller: str
+    tab: str
     until: int
 
 
-ANSWERED, WITHDRAWN, RESPELT = "answered", "withdrawn", "respelt"
+class Skip(NamedTuple):
+    """A pending row that a labeller has left to the others."""
+
+    position: int
+    row: int
+    labeller: str
+
+
+class Receipt(NamedTuple):
+    """Something that the service has done, and the range of ids that any rows of it took."""
+
+    mark: str
+    time: int
+    first_row: int = 0
+    end_row: int = 0
+
+
+class Upload(NamedTuple):
+    """A file that was given to the service, and the range of its filed rows."""
+
+    digest: str
+    name: str
+    time: int
+    first_row: int
+    end_row: int
+
+
+class FiledRow(NamedTuple):
+    """A row of an upload. Its first fields are those of a `KeptRow`, but `id` counts filed rows."""
+
+    id: int
+    key: str | None
+    features_json: str
+    shown_json: str | None
+    row: int | None = None
+    """Its place in the stream, once it has been observed."""
+
+
+class Setting(NamedTuple):
+    """A choice of the owner's that concerns the service, and not what is learnt."""
+
+    name: str
+    json: str
+
+
+ANSWERED, WITHDRAWN, RESPELT, REVIEWED = "answered", "withdrawn", "respelt", "reviewed"
 
 TABLES: dict[type, str] = {
     Progress: "progress",
@@ -157,4 +207,9 @@ TABLES: dict[type, str] = {
     Tally: "tallies",
     SeenFile: "files",
     Lease: "leases",
+    Skip: "skips",
+    Receipt: "receipts",
+    Upload: "uploads",
+    FiledRow: "filed_rows",
+    Setting: "settings",
 }

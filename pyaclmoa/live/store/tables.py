@@ -34,6 +34,9 @@ class Tables:
         for statement in (
             "CREATE UNIQUE INDEX labels_by_row ON labels (row)",
             "CREATE INDEX answers_by_row ON answers (row)",
+            "CREATE INDEX pending_in_turn ON pending (asked_at_row DESC, rank)",
+            "CREATE INDEX skips_by_row ON skips (row)",
+            "CREATE INDEX receipts_by_time ON receipts (time)",
             "CREATE TABLE IF NOT EXISTS keys (key TEXT PRIMARY KEY, row INTEGER) WITHOUT ROWID",
             f"PRAGMA application_id = {APPLICATION_ID}",
             f"PRAGMA user_version = {FORMAT_VERSION}",
@@ -42,8 +45,7 @@ class Tables:
 
     def select(self, kind: type[R], clause: str = "", *values: object) -> list[R]:
         table: _Table[R] = _table(kind)
-        rows = self.connection.execute(f"SELECT * FROM {table.name} {clause}", values).fetchall()
-        return table.verified(rows)
+        return table.verified(self.query(f"SELECT * FROM {table.name} {clause}", *values))
 
     def among(self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
         """The records whose column has one of these values."""
@@ -64,8 +66,11 @@ class Tables:
         self.connection.executemany(statement, zip(unwanted))
 
     def value(self, query: str, *values: object) -> Any:
-        row = self.connection.execute(query, values).fetchone()
-        return row and row[0]
+        rows = self.query(query, *values)
+        return rows[0][0] if rows else None
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        return self.connection.execute(statement, values).fetchall()
 
     def claim_keys(self, keys: Iterable[str], first_row: int) -> list[bool]:
         """Give the new keys the stream's next rows, and tell which of the keys were new."""

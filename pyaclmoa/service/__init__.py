@@ -1,0 +1,1 @@
+"""`pyaclmoa serve`: an HTTP API and its pages, around a live project."""

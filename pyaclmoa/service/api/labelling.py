@@ -1,0 +1,58 @@
+"""The two calls that the labelling link allows."""
+
+from fastapi import APIRouter, HTTPException
+
+from pyaclmoa.live import filing
+from pyaclmoa.live.tails import kept_rows
+from pyaclmoa.service.desk import Brief, Hand, Visit, brief
+from pyaclmoa.service.handle import Handle
+from pyaclmoa.service.hub import Served
+from pyaclmoa.service.rows import Card
+
+router = APIRouter(tags=["Labelling"])
+
+MOST_ROUNDS_A_VISIT = 20
+
+
+@router.get("/labelling")
+async def read_brief(hub: Served) -> Brief:
+    """The classes, and the owner's instructions."""
+    return await hub.desk.handle.run(_brief)
+
+
+@router.post("/labelling")
+async def visit(hub: Served, visit: Visit) -> Hand:
+    """Hand in answers, and lease the next rows. The reply comes once the answers are durable."""
+    if visit.project not in (None, hub.project_id):
+        raise HTTPException(409, "The server now has another project: open its labelling link.")
+    hand = await hub.desk.receive(visit)
+    if len(hand.rows) < visit.size and hand.brief.more_to_come:
+        await hub.with_model(ask_from_files, visit.size - len(hand.rows))
+        refused, holding = hand.refused, [card.request_id for card in hand.rows]
+        hand = await hub.desk.receive(visit.model_copy(update={"actions": [], "holding": holding}))
+        hand.refused = refused
+    if hand.rows and hand.brief.show_guess:
+        await hub.with_model(_guess, hand.rows)
+    return hand
+
+
+def ask_from_files(handle: Handle, wanted: int) -> None:
+    for _ in range(MOST_ROUNDS_A_VISIT):
+        with handle.call(write=True) as project:
+            if wanted <= 0 or not filing.can_ask(project):
+                return
+            wanted -= filing.observe_next(project, handle.model)
+
+
+def _brief(handle: Handle) -> Brief:
+    with handle.call(write=False) as project:
+        return brief(project)
+
+
+def _guess(handle: Handle, cards: list[Card]) -> None:
+    with handle.call(write=False) as project:
+        if project.progress.labels:
+            handle.model.catch_up()
+            inputs = kept_rows(project, project.rows([card.request_id for card in cards]))
+            for card, opinion in zip(cards, handle.model.predict(inputs), strict=True):
+                card.guess = str(project.classes.names[int(opinion[-1])])

@@ -1,0 +1,142 @@
+"""A labeller's tab visits: it hands in what was done, and is dealt the rows to do next."""
+
+import asyncio
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from pyaclmoa.live import answers, filing, leases, receipts, teaching
+from pyaclmoa.live.options import MOST_ROWS
+from pyaclmoa.live.project import Project
+from pyaclmoa.service import rows, settings
+from pyaclmoa.service.handle import Handle
+from pyaclmoa.service.settings import Body, Name
+from pyaclmoa.streams.reading import MAX_CLASSES
+
+LARGEST_HAND = 5
+
+Short = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+RequestId = Annotated[int, Field(ge=0, lt=MOST_ROWS)]
+
+
+class Action(Body):
+    """Something that a labeller did. It counts once, however often its `id` is sent."""
+
+    id: Short
+    by: Short
+    kind: Literal["answer", "undo", "skip", "unskip"]
+    request_id: RequestId | None = Field(
+        default=None, description="`unskip` without one means all."
+    )
+    label: Name | None = None
+
+
+class Visit(Body):
+    tab: Short
+    by: Short
+    project: Short | None = Field(
+        default=None, description="Refuses the visit if another is served."
+    )
+    actions: list[Action] = Field(default=[], max_length=100)
+    holding: list[RequestId] = Field(default=[], max_length=100, description="The rows to keep.")
+    size: int = Field(default=1, ge=0, le=LARGEST_HAND, description="0 gives every row back.")
+
+
+class Brief(BaseModel):
+    """What a labeller needs to know of the project."""
+
+    project: str
+    classes: list[str]
+    takes_new_classes: bool
+    instructions: str
+    show_guess: bool
+    waiting: int
+    more_to_come: bool
+
+
+class Hand(BaseModel):
+    brief: Brief
+    rows: list[rows.Card]
+    refused: list[str] = Field(description="Why any of the actions had no effect.")
+    skipped: int
+
+
+class Desk:
+    """Visits that wait together share a transaction, so a slow disk is synced once for all."""
+
+    def __init__(self, handle: Handle) -> None:
+        self.handle = handle
+        self._waiting: list[Visit] = []
+        self._hands: asyncio.Future[list[Hand]] | None = None
+        self._busy = asyncio.Lock()
+
+    async def receive(self, visit: Visit) -> Hand:
+        """Returns once the visit's actions are durable."""
+        place = len(self._waiting)
+        self._waiting.append(visit)
+        self._hands = self._hands or asyncio.ensure_future(self._receive_waiting())
+        return (await asyncio.shield(self._hands))[place]
+
+    async def _receive_waiting(self) -> list[Hand]:
+        async with self._busy:
+            visits, self._waiting, self._hands = self._waiting, [], None
+            return await self.handle.run(_receive, visits)
+
+
+def brief(project: Project) -> Brief:
+    page = settings.read(project)
+    return Brief(
+        project=project.progress.project,
+        classes=settings.class_names(project),
+        takes_new_classes=not project.options.only_known_classes,
+        instructions=page.instructions,
+        show_guess=page.show_guess,
+        waiting=leases.waiting(project),
+        more_to_come=filing.can_ask(project),
+    )
+
+
+def _receive(handle: Handle, visits: list[Visit]) -> list[Hand]:
+    with handle.call(write=True) as project:
+        refusals = [[_act(project, action) for action in visit.actions] for visit in visits]
+        hands = [leases.deal(project, v.tab, v.by, v.holding, v.size) for v in visits]
+        cards = iter(rows.cards(project, [id for hand in hands for id in hand]))
+        common = brief(project)
+        return [
+            Hand(
+                brief=common,
+                rows=[next(cards) for _ in hand],
+                refused=list(filter(None, refused)),
+                skipped=0 if hand else leases.skipped(project, visit.by),
+            )
+            for visit, hand, refused in zip(visits, hands, refusals, strict=True)
+        ]
+
+
+def _act(project: Project, action: Action) -> str | None:
+    """Do it, unless it has been done, or else say why it cannot be."""
+    if receipts.find(project, mark := f"action {action.id}"):
+        return None
+    id, by = action.request_id, action.by
+    if action.kind == "unskip":
+        leases.unskip(project, id, by)
+    elif id is None or not teaching.answerable(project, [id]):
+        return f"Row {id} is no longer asked for, so that was not counted."
+    elif action.kind == "skip":
+        leases.skip(project, id, by)
+    elif action.kind == "undo":
+        teaching.take_back(project, id, by)
+    elif not _is_class(project, label := answers.as_label(action.label)):
+        return f"{action.label!r} is not one of the classes, so row {id} will be asked again."
+    else:
+        teaching.teach(project, [(id, label)], by, add_classes=False)
+    receipts.write(project, mark)
+    return None
+
+
+def _is_class(project: Project, label: str | None) -> bool:
+    has_room = not project.options.only_known_classes and len(project.classes.names) < MAX_CLASSES
+    try:
+        return label is not None and (project.classes.meant_by(label) is not None or has_room)
+    except ValueError:  # It may mean either of two.
+        return False

@@ -1,0 +1,91 @@
+"""One of the service's handles on the store, with the thread that uses it."""
+
+import asyncio
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from pyaclmoa.live import ActiveLearner
+from pyaclmoa.live.model import Model
+from pyaclmoa.live.project import Project
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+NOTES_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What the handles of one server have in common."""
+
+    path: Path
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    """Its writers queue here, as SQLite would have them poll, and one could miss every gap."""
+    notes: deque[str] = field(default_factory=lambda: deque(maxlen=NOTES_KEPT))
+
+
+class Handle(ActiveLearner):
+    """An `ActiveLearner` whose transactions can hold several steps."""
+
+    def __init__(self, shared: Shared, **options: Any) -> None:
+        self._shared, self._thread = shared, ThreadPoolExecutor(1)
+        self._is_in_call = False
+        super().__init__(shared.path, **options)
+
+    async def run(
+        self, work: Callable[Concatenate["Handle", P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Do some work in this handle's thread, after all that came before it."""
+        return await asyncio.wrap_future(self._thread.submit(work, self, *args, **kwargs))
+
+    @property
+    def model(self) -> Model:
+        return self._model
+
+    @property
+    def notes(self) -> list[str]:
+        """What the latest call had to tell."""
+        return self._project.notes
+
+    @contextmanager
+    def call(self, write: bool) -> Iterator[Project]:
+        """One transaction. The learner's own calls inside it become part of it."""
+        if self._is_in_call:
+            yield self._project
+            return
+        with self._shared.turn if write else nullcontext(), self._project.call(write):
+            self._is_in_call = True
+            try:
+                yield self._project
+            finally:
+                self._is_in_call = False
+        for note in self.notes:
+            self._shared.notes.append(note)
+            warnings.warn(note, stacklevel=1)
+
+    _call = call
+
+    @contextmanager
+    def glance(self) -> Iterator[Project]:
+        """For long reads, which in one transaction would keep every labeller waiting."""
+        with self.call(write=False) as project:
+            pass
+        with self._store.glancing():
+            yield project
+
+    def predict_both(self, rows: Any) -> tuple[Any, Any]:
+        return self.predict(rows), self.predict_proba(rows)
+
+    def configure(self, given: dict[str, Any], classes: list[Any]) -> None:
+        self._configure(given, classes)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        super().close()
