@@ -62,12 +62,20 @@ def unread(project: Project) -> int:
     return project.progress.filed_rows - project.progress.filed_rows_observed
 
 
-def can_ask(project: Project) -> bool:
-    """A project that may not spend leaves its files unread, so that it can go on later."""
-    method = project.options.method
-    in_warmup = project.warmup_end(method.goal.quota) > project.progress.rows_seen
-    spending = method.budget or in_warmup if method.goal.quota is None else method.goal.quota
-    return bool(unread(project) and spending and project.labels_left != 0)
+def requests_to_come(project: Project) -> int:
+    """About how many the unread rows will bring. With 0 they stay unread, for a later budget."""
+    method, rows, first = (
+        project.options.method,
+        unread(project),
+        project.progress.filed_rows_observed,
+    )
+    if method.goal.quota is None:
+        warmup = min(rows, max(0, project.warmup_end(None) - project.progress.rows_seen))
+        requests = warmup + math.ceil((rows - warmup) * method.budget)
+    else:
+        files = project.tables.value("SELECT count(*) FROM uploads WHERE end_row > ?", first)
+        requests = min(rows, files * method.goal.quota)
+    return requests if project.labels_left is None else min(requests, project.labels_left)
 
 
 def observe_next(project: Project, model: Model) -> int:

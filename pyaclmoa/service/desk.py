@@ -51,7 +51,7 @@ class Brief(BaseModel):
     instructions: str
     show_guess: bool
     waiting: int
-    more_to_come: bool
+    to_come: int = Field(description="About how many more requests the added files will bring.")
 
 
 class Hand(BaseModel):
@@ -92,14 +92,15 @@ def brief(project: Project) -> Brief:
         instructions=page.instructions,
         show_guess=page.show_guess,
         waiting=leases.waiting(project),
-        more_to_come=filing.can_ask(project),
+        to_come=filing.requests_to_come(project),
     )
 
 
 def _receive(handle: Handle, visits: list[Visit]) -> list[Hand]:
     with handle.call(write=True) as project:
         refusals = [[_act(project, action) for action in visit.actions] for visit in visits]
-        hands = [leases.deal(project, v.tab, v.by, v.holding, v.size) for v in visits]
+        twice = settings.read(project).second_opinions
+        hands = [leases.deal(project, v.tab, v.by, v.holding, v.size, twice) for v in visits]
         cards = iter(rows.cards(project, [id for hand in hands for id in hand]))
         common = brief(project)
         return [

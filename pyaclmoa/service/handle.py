@@ -35,7 +35,7 @@ class Handle(ActiveLearner):
     """An `ActiveLearner` whose transactions can hold several steps."""
 
     def __init__(self, shared: Shared, **options: Any) -> None:
-        self._shared, self._thread = shared, ThreadPoolExecutor(1)
+        self.shared, self._thread = shared, ThreadPoolExecutor(1)
         self._is_in_call = False
         super().__init__(shared.path, **options)
 
@@ -60,14 +60,14 @@ class Handle(ActiveLearner):
         if self._is_in_call:
             yield self._project
             return
-        with self._shared.turn if write else nullcontext(), self._project.call(write):
+        with self.shared.turn if write else nullcontext(), self._project.call(write):
             self._is_in_call = True
             try:
                 yield self._project
             finally:
                 self._is_in_call = False
         for note in self.notes:
-            self._shared.notes.append(note)
+            self.shared.notes.append(note)
             warnings.warn(note, stacklevel=1)
 
     _call = call

@@ -26,6 +26,7 @@ class PageSettings(NamedTuple):
     labelling_token: str = ""
     show_guess: bool = False
     instructions: str = ""
+    second_opinions: float = 0
 
 
 class Settings(Body):
@@ -45,6 +46,7 @@ class Settings(Body):
     expire_after: int | None = None
     show_guess: bool | None = None
     instructions: str | None = Field(default=None, max_length=10_000)
+    second_opinions: float | None = Field(default=None, ge=0, le=1)
 
 
 def read(project: Project) -> PageSettings:
@@ -69,6 +71,7 @@ def current(project: Project) -> Settings:
         expire_after=options.expire_after,
         show_guess=page.show_guess,
         instructions=page.instructions,
+        second_opinions=page.second_opinions,
     )
 
 

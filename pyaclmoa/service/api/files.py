@@ -64,6 +64,7 @@ def _add(handle: Handle, staging: Staging, id: str, addition: Addition) -> Added
         addition.reading.vouch(project, source)
         filed = filing.add(project, source, file.label)
     added = Added(**filed._asdict(), notes=handle.notes)
+    handle.shared.notes.clear()  # The owner has them in the reply.
     if filed.to_label:
         ask_from_files(handle, 1)
     return added

@@ -26,7 +26,7 @@ async def visit(hub: Served, visit: Visit) -> Hand:
     if visit.project not in (None, hub.project_id):
         raise HTTPException(409, "The server now has another project: open its labelling link.")
     hand = await hub.desk.receive(visit)
-    if len(hand.rows) < visit.size and hand.brief.more_to_come:
+    if len(hand.rows) < visit.size and hand.brief.to_come:
         await hub.with_model(ask_from_files, visit.size - len(hand.rows))
         refused, holding = hand.refused, [card.request_id for card in hand.rows]
         hand = await hub.desk.receive(visit.model_copy(update={"actions": [], "holding": holding}))
@@ -39,7 +39,7 @@ async def visit(hub: Served, visit: Visit) -> Hand:
 def ask_from_files(handle: Handle, wanted: int) -> None:
     for _ in range(MOST_ROUNDS_A_VISIT):
         with handle.call(write=True) as project:
-            if wanted <= 0 or not filing.can_ask(project):
+            if wanted <= 0 or not filing.requests_to_come(project):
                 return
             wanted -= filing.observe_next(project, handle.model)
 

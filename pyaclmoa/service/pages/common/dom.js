@@ -42,3 +42,11 @@ export function state(title, text, ...more) {
 export const number = (value) => value.toLocaleString("en");
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** A long class name, which may then wrap after an underscore. */
+export function wrappable(name) {
+  return name.split(/(?<=_)/).flatMap((part) => [part, h("wbr")]);
+}
+
+export const toPercent = (share) => Number((100 * share).toPrecision(12));
+export const fromPercent = (input) => Number((input.valueAsNumber / 100).toPrecision(12));

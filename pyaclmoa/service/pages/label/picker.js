@@ -1,4 +1,4 @@
-import { fill, h } from "../common/dom.js";
+import { fill, h, wrappable } from "../common/dom.js";
 
 const DIGITS = [..."1234567890"];
 const MOST_LISTED = 500;
@@ -40,9 +40,8 @@ export class Picker {
   }
 
   show({ classes, takes_new_classes }) {
-    if (JSON.stringify(classes) === JSON.stringify(this.#classes)) {
-      if (takes_new_classes === this.#takesNew) return;
-    }
+    const areSame = JSON.stringify(classes) === JSON.stringify(this.#classes);
+    if (areSame && takes_new_classes === this.#takesNew) return;
     this.#classes = classes;
     this.#takesNew = takes_new_classes;
     const areFew = classes.length <= DIGITS.length;
@@ -93,13 +92,14 @@ export class Picker {
         {
           id: `class-${place}`,
           role: "option",
+          ariaLabel: place < found.length ? name : null,
           tabIndex: this.isSearched ? -1 : 0,
           // A click must not take the focus, or a later Enter would give the same class again.
           onmousedown: (event) => event.preventDefault(),
           onclick: ({ detail }) => detail < 2 && this.onChoose(name),
         },
         !typed && this.#keys.has(name) && h("kbd", { ariaHidden: "true" }, this.#keys.get(name)),
-        h("span", { title: name }, place < found.length ? name : `New class “${name}”`),
+        h("span", {}, place < found.length ? wrappable(name) : `New class “${name}”`),
       );
     const none = typed && h("p.muted", {}, `No class matches “${typed}”.`);
     fill(this.list, this.#choices.length ? this.#choices.map(option) : none);

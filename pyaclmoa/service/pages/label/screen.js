@@ -42,7 +42,8 @@ export class Screen {
       h(
         "main.labelling",
         {},
-        [this.trouble, this.refusal, this.help, this.stage, this.guess],
+        this.help,
+        h(".sheet", {}, this.trouble, this.refusal, this.stage, this.guess),
         h(".actions", {}, this.undo, this.last, this.skip),
         this.picker.element,
       ),
@@ -85,10 +86,11 @@ export class Screen {
     this.#drawStage(row);
     this.picker.show(brief);
     this.picker.element.hidden = !row;
-    const ahead = brief.more_to_come ? "more to come" : `${number(brief.waiting)} waiting`;
+    const ahead = `${brief.to_come ? "about " : ""}${number(brief.waiting + brief.to_come)} to go`;
     fill(this.counts, h("b", {}, `${number(answered)} labelled`), h("span.muted", {}, ahead));
-    write(this.saved, unsaved ? `${number(unsaved)} not saved yet` : answered ? "All saved" : "");
-    this.saved.classList.toggle("late", Boolean(trouble));
+    const sending = trouble ? `${number(unsaved)} not sent` : "Saving…";
+    write(this.saved, unsaved ? sending : answered ? "All saved" : "");
+    this.saved.classList.toggle("late", Boolean(trouble && unsaved));
     write(this.trouble, trouble ? troubleText(trouble, unsaved) : "");
     write(this.refusal, refusals.join(" "));
     write(this.instructions, brief.instructions);
@@ -122,7 +124,7 @@ export class Screen {
       const resume = button("Go on labelling", () => session.resume(), ".primary");
       return state("Paused", "You were away, so your rows went back to the team.", resume);
     }
-    if (session.trouble) return state("No more rows until the server answers");
+    if (session.trouble) return state("No more rows until the server is back");
     if (session.isBehind) return state("", "Fetching the next row…");
     if (session.skipped) {
       const again = button("See them again", () => session.offerSkippedAgain());
@@ -143,7 +145,7 @@ function troubleText(trouble, unsaved) {
   const kept = `${count(unsaved, "answer")} ${are} safe on this device. ${they} will be sent`;
   if (trouble.mayPass) {
     const cause = trouble.status === 503 ? trouble.message : "No connection.";
-    return `${cause} ${unsaved ? `${kept} as soon as the server answers.` : "Trying again…"}`;
+    return `${cause} ${unsaved ? `${kept} when the server is back.` : "Trying again…"}`;
   }
   const isLink = trouble.status === 401;
   const cause = isLink ? "This link no longer works: ask for the new one." : trouble.message;

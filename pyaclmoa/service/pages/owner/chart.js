@@ -52,7 +52,7 @@ export function accuracyChart(points, width) {
     "svg",
     { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": "Estimated accuracy by row" },
     ...ticks(bottom, top, 5).flatMap(level),
-    ...ticks(first, last, width / 130)
+    ...ticks(first, last, Math.max(4, width / 130))
       .filter(Number.isInteger)
       .map(place),
     svg("polygon", {

@@ -1,15 +1,5 @@
 import { button, count, field, fill, h, number } from "../common/dom.js";
-import {
-  api,
-  card,
-  download,
-  dropZone,
-  moment,
-  outcome,
-  select,
-  sendFile,
-  table,
-} from "./parts.js";
+import { api, card, download, dropZone, outcome, select, sendFile, table } from "./parts.js";
 import { inPageWords, kindName, readingOptions } from "./reading.js";
 
 const MOST_COLUMNS_LISTED = 300;
@@ -46,17 +36,9 @@ function downloads({ files }) {
 function moreRows(project) {
   const [result, list, reading] = [outcome(), h(""), readingOptions()];
   const target = h("input", { placeholder: "None" });
-  const line = ({ name, time, rows, unread }) => [
-    name,
-    number(rows),
-    number(unread),
-    h("small", {}, moment(time)),
-  ];
+  const line = ({ name, rows, unread }) => [name, number(rows), number(unread)];
   const draw = ({ files }) =>
-    fill(
-      list,
-      files.length && table(["File", "Unlabelled rows", "Not seen yet", "Added"], files.map(line)),
-    );
+    fill(list, files.length && table(["File", "Rows", "Not yet seen"], files.map(line)));
   const add = withFile(result, reading, async (path, file) => {
     const options = { ...reading.values(), target: target.value.trim() || null };
     const added = await api.call("POST", `${path}/add`, { reading: options });

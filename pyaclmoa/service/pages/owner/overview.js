@@ -1,6 +1,7 @@
-import { button, count, fill, h, number, percent } from "../common/dom.js";
+import { button, count, fill, h, number, percent, toPercent, wrappable } from "../common/dom.js";
 import { accuracyChart, bar } from "./chart.js";
 import { api, card, moment, table } from "./parts.js";
+import { inPageWords } from "./reading.js";
 
 const REFRESH_MILLISECONDS = 3000;
 const CLASSES_AT_FIRST = 10;
@@ -90,12 +91,22 @@ function alarmsOf(status, { disagreements }, notes) {
       h("p.notice", {}, "The limit on labels is reached. Raise it under Settings to go on."),
     disagreements &&
       h("p.notice", {}, `Labellers disagree on ${count(disagreements, "row")}. `, review),
-    notes.map((note) => h("p.notice.good", {}, inPlace(note))),
+    notes.filter((note) => !sessionStorage.getItem(note)).map(noteView),
   ];
 }
 
-function inPlace(note) {
-  return note.replace(/add it with change_columns \(.*?\)/, "change its use under Data");
+function noteView(note) {
+  const dismiss = () => {
+    sessionStorage.setItem(note, "read");
+    element.remove();
+  };
+  const element = h(
+    "p.notice.good.note",
+    {},
+    inPageWords(note),
+    button("Dismiss", dismiss, ".quiet"),
+  );
+  return element;
 }
 
 function tilesOf(status, files) {
@@ -104,9 +115,7 @@ function tilesOf(status, files) {
   const [low, high] = status.recent_accuracy_interval ?? [];
   const unread = files.reduce((sum, file) => sum + file.unread, 0);
   const spending =
-    status.quota === null
-      ? `budget ${Number((100 * status.budget).toPrecision(6))}%`
-      : `quota ${number(status.quota)}`;
+    status.quota === null ? `budget ${toPercent(status.budget)}%` : `quota ${number(status.quota)}`;
   const left = status.labels_left === null ? spending : `${number(status.labels_left)} left`;
   return [
     status.no_estimate
@@ -132,7 +141,7 @@ function tilesOf(status, files) {
       number(status.rows_seen),
       unread ? `${number(unread)} more in files` : "in the stream",
     ),
-    tile("Drifts", number(status.drifts), "that the model noticed"),
+    tile("Drift alarms", number(status.drifts), "from the model"),
   ];
 }
 
@@ -147,19 +156,12 @@ function chartOf(status, { timeline }, width) {
 function recallTable(status, most) {
   const counts = new Map(Object.entries(status.class_counts));
   const recall = new Map(Object.entries(status.recent_recall));
-  const rare = status.rare_classes.map(String);
   const order = (name) => (name === String(status.find) ? -1 : (recall.get(name) ?? 2));
   const names = [...counts.keys()].sort(
     (a, b) => order(a) - order(b) || counts.get(b) - counts.get(a),
   );
   const line = (name) => [
-    [
-      h("span.class", { title: name }, name),
-      rare.includes(name) &&
-        recall.has(name) &&
-        counts.size <= CLASSES_AT_FIRST &&
-        h("span.tag", {}, "rare"),
-    ],
+    wrappable(name),
     number(counts.get(name)),
     recall.has(name) ? percent(recall.get(name)) : h("span.muted", {}, "–"),
     recall.has(name) && bar(recall.get(name), status.recent_recall_interval[name]),

@@ -1,4 +1,4 @@
-import { count, field, fill, h } from "../common/dom.js";
+import { count, field, fill, fromPercent, h, toPercent } from "../common/dom.js";
 import { select } from "./parts.js";
 
 /** The classes, one on each line. */
@@ -43,7 +43,7 @@ export class Plan {
     const whole = (value, min, more) => h("input", { type: "number", min, value, ...more });
     const spendings = [
       ["budget", "A share of the rows"],
-      ["quota", "A quota from each file or call"],
+      ["quota", "A quota per file or call"],
     ];
     const goals = [
       ["accuracy", "Be right as often as possible"],
@@ -51,9 +51,8 @@ export class Plan {
       ["find", "Find one class"],
     ];
     const goal = settings.find !== null ? "find" : settings.balanced ? "balanced" : "accuracy";
-    const share = Number((100 * settings.budget).toPrecision(12));
     this.spending = select(spendings, settings.quota === null ? "budget" : "quota");
-    this.budget = whole(share, 0, { max: 100, step: "any", required: true });
+    this.budget = whole(toPercent(settings.budget), 0, { max: 100, step: "any", required: true });
     this.quota = whole(settings.quota ?? 20, 0, { required: true });
     this.warmup = whole(settings.warmup, 0, { required: true, disabled: hasStarted });
     this.goal = select(goals, goal);
@@ -70,7 +69,7 @@ export class Plan {
     this.element = h(
       ".stack",
       { oninput: () => this.#draw() },
-      h(".fields", {}, field("Label", this.spending), budget, quota, warmup),
+      h(".fields", {}, field("Ask for", this.spending), budget, quota, warmup),
       h(".fields", {}, field("Goal", this.goal), find, field("Most labels in all", this.most)),
       this.cost,
     );
@@ -95,15 +94,11 @@ export class Plan {
     const [isQuota, goal] = [this.spending.value === "quota", this.goal.value];
     if (goal === "find" && !this.find.value) throw new Error("Name the class to find first.");
     return {
-      ...(isQuota ? { quota: this.quota.valueAsNumber } : { budget: this.#share() }),
+      ...(isQuota ? { quota: this.quota.valueAsNumber } : { budget: fromPercent(this.budget) }),
       ...(goal === "find" ? { find: this.find.value } : { balanced: goal === "balanced" }),
       warmup: this.warmup.valueAsNumber,
       max_labels: this.most.value ? this.most.valueAsNumber : null,
     };
-  }
-
-  #share() {
-    return Number((this.budget.valueAsNumber / 100).toPrecision(12));
   }
 
   #draw() {
@@ -114,7 +109,7 @@ export class Plan {
     const warmup = Math.min(this.#rows, this.warmup.valueAsNumber);
     const asked = isQuota
       ? this.quota.valueAsNumber
-      : warmup + (this.#rows - warmup) * this.#share();
+      : warmup + (this.#rows - warmup) * fromPercent(this.budget);
     const labels = Math.floor(Math.min(asked, this.#rows, this.most.value || Infinity));
     this.cost.hidden = !this.#rows || Number.isNaN(labels);
     if (this.#rows) {

@@ -34,7 +34,10 @@ const CONTROLS_BY_FLAG = {
 /** The reader's messages name the command line's flags, and here those are controls. */
 export function inPageWords(message) {
   const control = (flag, name) => (name in CONTROLS_BY_FLAG ? `“${CONTROLS_BY_FLAG[name]}”` : flag);
-  return message.replace(/\w+= \((--[a-z-]+)\)/g, "$1").replace(/--([a-z-]+)/g, control);
+  return message
+    .replace(/add it with change_columns \(.*?\)/, "change its use under Data")
+    .replace(/\w+= \((--[a-z-]+)\)/g, "$1")
+    .replace(/--([a-z-]+)/g, control);
 }
 
 /** The options for a file that is not understood by itself. */

@@ -49,7 +49,13 @@ function caseView({ row, label, answers, rival, probability, rival_probability }
   const choice = (name) =>
     button(`${name === label ? "Keep" : "Change to"} ${name}`, () => decide(name));
   const said = (who, name, share) =>
-    h("span", {}, `${who} `, h("b", {}, name), share !== null && ` (${percent(share)} likely)`);
+    h(
+      "span",
+      {},
+      `${who} `,
+      h("b", {}, name),
+      share !== null && ` (${share < 0.01 ? "under 1%" : percent(share)} likely)`,
+    );
   const other = h("input", {
     placeholder: "Another class",
     ariaLabel: "Another class",

@@ -1,4 +1,4 @@
-import { button, count, field, fill, form, h } from "../common/dom.js";
+import { button, field, fill, form, fromPercent, h, toPercent } from "../common/dom.js";
 import { api, card, outcome, select } from "./parts.js";
 import { classesField, Plan } from "./plan.js";
 
@@ -14,6 +14,8 @@ export function settings(project) {
     value: now.expire_after ?? "",
     placeholder: "Never",
   });
+  const twice = h("input", { type: "number", min: 0, max: 100, step: "any", required: true });
+  twice.value = toPercent(now.second_opinions);
   const result = outcome();
   // Classes that labellers named stay open to more, unless the owner edits the list.
   let named = JSON.stringify(now.classes);
@@ -23,6 +25,7 @@ export function settings(project) {
       ...plan.values(),
       classes: listed === named ? null : classes.values(),
       instructions: instructions.value,
+      second_opinions: fromPercent(twice),
       show_guess: guess.checked,
       expire_after: expiry.value ? expiry.valueAsNumber : null,
     });
@@ -68,6 +71,11 @@ export function settings(project) {
           ".fields",
           {},
           field("Requests expire after, in rows", expiry, "Labellers are not given older ones."),
+          field(
+            "Second opinions, in percent",
+            twice,
+            "These rows also go to another labeller, outside the budget.",
+          ),
         ),
       ),
       result,
@@ -88,7 +96,7 @@ function renameCard(onChanged) {
       old: old.value,
       new: name.value,
     });
-    const done = `${old.value} is now ${name.value}, which leaves ${count(changed.classes.length, "name")}.`;
+    const done = `${old.value} is now ${name.value}.`;
     element.offer(changed.classes);
     onChanged(changed);
     name.value = "";
