@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pyaclmoa.comparison import compare as compare
     from pyaclmoa.evaluation import Result as Result
     from pyaclmoa.evaluation import evaluate as evaluate
+    from pyaclmoa.evaluation.checking import check_method as check_method
     from pyaclmoa.lhmm import Layer as Layer
     from pyaclmoa.lhmm import LayeredHMM as LayeredHMM
     from pyaclmoa.lhmm import LHMMClustering as LHMMClustering
@@ -35,6 +36,7 @@ _MODULES = {
     "LayeredHMM": "lhmm",
     "Result": "evaluation",
     "Rolling": "methods",
+    "check_method": "evaluation.checking",
     "compare": "comparison",
     "evaluate": "evaluation",
     "moa_class": "bridge.jvm",

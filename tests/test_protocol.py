@@ -16,11 +16,14 @@ FRAME = drifting_frame(2300).astype({"y": pd.CategoricalDtype(["low", "mid", "hi
 NEED_LABEL_IN_HAND = [name for name, spec in STRATEGIES.items() if not spec.takes_late_labels]
 SMALL_FOREST = "meta.AdaptiveRandomForest -s 5"
 EVERY_METHOD = [
-    *((strategy, learner) for strategy in STRATEGIES for learner in ("rolling", "ddm-nb")),
+    *((strategy, "rolling") for strategy in STRATEGIES),
+    *((name, "ddm-nb") for name, spec in STRATEGIES.items() if not spec.is_guest),
     *(("paced", learner) for learner in LEARNERS if learner not in ("rolling", "ddm-nb")),
     ("aclstream", "lazy.kNN -k 5"),
     ("rand-unc", SMALL_FOREST),
     ("aclstream", acl.DDM("trees.HoeffdingTree", "ADWINChangeDetector")),
+    ("ALUncertainty -d SelSampling", "rolling"),
+    ("ALPaced -l bayes.NaiveBayes", "rolling"),
 ]
 
 
@@ -29,15 +32,23 @@ def rows_of(frame, *method, **options):
 
 
 @pytest.mark.parametrize(("strategy", "learner"), EVERY_METHOD, ids=str)
-def test_labels_never_asked_for_change_nothing(strategy, learner):
-    rows = rows_of(FRAME, strategy, learner)
-    unasked = rows.index[~rows["queried"]]
-    shuffled = FRAME.copy()
-    shuffled.loc[unasked, "y"] = np.random.default_rng(0).permutation(FRAME.loc[unasked, "y"])
-    again = rows_of(shuffled, strategy, learner)
-    assert strategy == "full" or (again["label"] != rows["label"]).mean() > 0.4
-    pd.testing.assert_frame_equal(again.drop(columns="label"), rows.drop(columns="label"))
-    assert (rows["prediction"] == rows["label"]).mean() > 0.45, "it learns"
+def test_every_method_passes_the_published_checks(strategy, learner):
+    rows = 300 if strategy in ("split", "pals", "dbal", "cogdqs") or learner == "arf" else 1300
+    outcomes = acl.check_method(strategy, learner, FRAME, limit=rows)
+    assert outcomes["unasked labels change nothing"] == "passed"
+
+
+@pytest.mark.parametrize("noise", [0.1, 0.4])
+def test_label_noise_misleads_the_learner_and_not_the_scores(noise):
+    frame = pd.DataFrame({"x": np.arange(4000.0), "y": ["a"] * 3998 + ["b", "c"]})
+    rows = rows_of(frame, "full", "functions.NoChange", label_noise=noise)[:-2]
+    taught = rows["prediction"].value_counts(normalize=True)  # It repeats the last label.
+    assert taught.to_dict() == pytest.approx(
+        {"a": 1 - noise, "b": noise / 2, "c": noise / 2}, abs=0.02
+    )
+    assert set(rows["label"]) == {"a"}
+    other = rows_of(frame, "full", "functions.NoChange", label_noise=noise, seed=2)[:-2]
+    assert not rows["prediction"].equals(other["prediction"])
 
 
 @pytest.mark.parametrize("strategy", ["random", "rand-unc"])
@@ -49,7 +60,7 @@ def test_a_learner_that_peeks_at_the_class_is_not_shown_it(strategy):
     assert first["prediction"].equals(second["prediction"])
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", sorted({*STRATEGIES} - {"pals", "dbal", "cogdqs"}))
 def test_the_scores_are_those_of_the_kept_rows(strategy):
     result = acl.evaluate(FRAME, strategy, "ddm-nb", warmup=100, window=300, keep_rows=True)
     label, prediction, queried = (result.rows[name] for name in result.rows.columns[:3])
@@ -151,6 +162,10 @@ def test_a_result_records_its_provenance_and_pickles():
         ({"warmup": -1}, "warmup is -1"),
         ({"round_size": 0}, "round_size is 0"),
         ({"strategy": "random", "round_size": 5}, "cannot work with round_size"),
+        ({"label_noise": 10}, "label_noise is 10"),
+        ({"learner": 5}, "The learner is 5: give a name"),
+        ({"strategy": "ALRandom -x"}, "Cannot make the strategy.*Unknown option"),
+        ({"strategy": "split", "balanced": True}, "keeps its own budget"),
         ({"seed": 1.5}, "seed is 1.5"),
         ({"target": "x"}, "continuous"),
         *(

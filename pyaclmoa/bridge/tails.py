@@ -1,12 +1,33 @@
 """Text, sparse columns and embeddings, as the tail that follows a row's ordinary columns."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyaclmoa.bridge.jvm import java_class
 from pyaclmoa.streams import Block
+
+
+class Rows(NamedTuple):
+    """Rows as a learner takes them: the ordinary columns, and what follows those."""
+
+    block: Block
+    texts: Mapping[str, Sequence[Any]] = {}
+    sparse: Any = None
+    embeddings: Any = None
+
+    def take(self, places: Sequence[int]) -> "Rows":
+        rows = list(places)
+        texts = {name: [cells[row] for row in rows] for name, cells in self.texts.items()}
+        sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
+        return Rows(self.block[rows], texts, sparse, embeddings)
+
+    def for_java(self, has_tails: bool) -> Block:
+        if not has_tails or not len(self.block):
+            return self.block
+        texts = joined_texts(self.texts.values())
+        return _with_tails(self.block, texts, self.sparse, self.embeddings)
 
 
 def joined_texts(columns: Iterable[Sequence[Any]]) -> list[str]:
@@ -15,7 +36,7 @@ def joined_texts(columns: Iterable[Sequence[Any]]) -> list[str]:
     return ["\n".join(str(text) for text in row if text is not None) for row in rows]
 
 
-def with_tails(block: Block, texts: Sequence[str], sparse: Any, embeddings: Any) -> Block:
+def _with_tails(block: Block, texts: Sequence[str], sparse: Any, embeddings: Any) -> Block:
     """The rows end to end, each followed by its number of pairs, and its (index, value) pairs."""
     tail, (rows, width) = java_class("pyaclmoa.engine.Tail"), block.shape
     pieces: list[tuple[Any, Any, Any]] = []  # For each kind: pairs in each row, indices, values.

@@ -20,7 +20,7 @@ from pyaclmoa.cli import options
 @option("--jobs", "n_jobs", type=int, metavar="N", help="Runs at once, if not one a core.")
 @option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
 @option("--out", type=Path, default="results", metavar="DIR", help="The folder for results.")
-@options.protocol
+@options.warmup
 @options.goal
 @options.embed
 @options.stream

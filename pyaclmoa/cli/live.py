@@ -11,6 +11,8 @@ from pyaclmoa.cli import options
 from pyaclmoa.cli.printing import print_csv, print_facts, print_note
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pyaclmoa.live import ActiveLearner, Status, Taught
 
 ROWS_NAMED = 10
@@ -27,8 +29,12 @@ key = option(
 @options.store
 @argument("file", required=False)
 @key
-@option("--strategy", metavar="S", help="paced (the default), aclstream, batch-random or full.")
-@option("--learner", metavar="L", help=options.LEARNERS)
+@option(
+    "--strategy",
+    metavar="S",
+    help="paced (the default), aclstream, batch-random, full or MODULE:FUNCTION.",
+)
+@options.learner
 @option("--budget", type=float, metavar="B", help="The fraction of rows to label (0.1).")
 @option("--warmup", type=int, metavar="N", help="The first N rows are all asked for (500).")
 @option("--seed", type=int, metavar="N", help="Seeds the strategy and the learner (1).")
@@ -38,6 +44,12 @@ key = option(
 @options.batches
 @options.goal
 @options.embed
+@option(
+    "--probabilities",
+    metavar="FILE",
+    help="Choose for a model elsewhere: its probabilities for these rows, a column for each class.",
+)
+@option("--predictions", type=Path, metavar="FILE", help="Write the rows' predictions there.")
 @option("--flush", is_flag=True, help="Decide now on a part-filled batch.")
 @options.columns
 @options.text
@@ -48,6 +60,8 @@ def ask(
     classes: str | None,
     batch_size: int | None,
     clusters: int | str | None,
+    probabilities: str | None,
+    predictions: Path | None,
     flush: bool,
     **settings: Any,
 ) -> None:
@@ -64,15 +78,19 @@ def ask(
     reading = options.take_reading(settings)
     if strategy or batch_size is not None or clusters is not None:
         tuning = {"batch_size": batch_size, "n_clusters": clusters}
-        settings["strategy"] = strategy_with(strategy, **tuning)
+        settings["strategy"] = strategy_with(options.method_named(strategy), **tuning)
     known = classes.split(",") if classes else ()
+    if predictions:
+        predictions.touch()  # A path that cannot be written is refused before any row is counted.
     with ActiveLearner(db if file else _existing(db), classes=known, **settings) as project:
-        step = project.observe(file, **reading) if file else None
+        step = project.observe(file, probabilities=probabilities, **reading) if file else None
         new = [step.requests] if step else []
         new += [project.flush().requests] if flush else []
         pending = project.pending
         requests = pd.concat([part for part in new if len(part)] or new[:1]) if file else pending
     print_csv(requests.assign(label=None).reset_index())
+    if step and predictions:
+        print_csv(_with_keys(step.predictions.to_frame()), predictions)
     if step and step.repeats:
         print_note(f"{step.repeats:,} of these rows had been observed before, and count only once.")
     if len(pending) > len(requests):
@@ -119,12 +137,13 @@ def learn(db: Path, file: str, id: str | None, embed: str | None, **settings: An
 @command()
 @options.store
 @argument("file")
+@option("--learner", metavar="L", help="MODULE:FACTORY, if the project's learner is in Python.")
 @options.text
-def predict(db: Path, file: str, **reading: Any) -> None:
+def predict(db: Path, file: str, learner: str | None, **reading: Any) -> None:
     """Print each row's likeliest class as CSV. Changes nothing."""
-    with opened(db) as project:
+    with opened(db, learner=options.method_named(learner)) as project:
         table = project.predict_table(file, **reading).round({"probability": 4})
-    print_csv(table.reset_index(drop=table.index.name is None))
+    print_csv(_with_keys(table))
 
 
 @command()
@@ -163,6 +182,10 @@ def labels(db: Path) -> None:
         print_csv(project.labels.reset_index())
 
 
+def _with_keys(table: "pd.DataFrame") -> "pd.DataFrame":
+    return table.reset_index(drop=table.index.name is None)
+
+
 def _estimated(now: "Status") -> dict[str, str]:
     def worded(share: float | None, interval: tuple[float, float] | None) -> str:
         if share is None or interval is None:
@@ -174,6 +197,8 @@ def _estimated(now: "Status") -> dict[str, str]:
     facts = {
         "recent accuracy": f"{worded(now.recent_accuracy, now.recent_accuracy_interval)} on the "
         f"latest {now.recent_rows:,} rows, estimated from {now.recent_labels:,} answers"
+        + ", for the model whose probabilities were given"
+        * now.model_is_elsewhere
     }
     for name in now.rare_classes:
         recall = worded(now.recent_recall.get(name), now.recent_recall_interval.get(name))
@@ -206,7 +231,7 @@ def _existing(db: Path) -> Path:
     return db
 
 
-def opened(db: Path) -> "ActiveLearner":
+def opened(db: Path, **options: Any) -> "ActiveLearner":
     from pyaclmoa.live import ActiveLearner
 
-    return ActiveLearner(_existing(db))
+    return ActiveLearner(_existing(db), **options)

@@ -1,7 +1,11 @@
 """The options that several commands share. Those of `read` reach a command as `**reading`."""
 
+import importlib.util
+import re
+import sys
 from collections.abc import Callable
 from functools import reduce
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +16,12 @@ from pyaclmoa.text import DEFAULT_MODEL
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 STRATEGIES = (
-    "paced, aclstream, batch-random, mvc, full, random, rand-unc, var-unc, fixed-unc or "
-    "sel-sampling."
+    "paced, aclstream, batch-random, mvc, full, random, rand-unc, var-unc, fixed-unc, "
+    "sel-sampling, split, pals, dbal, cogdqs, a MOA active learner, or MODULE:FUNCTION."
 )
-LEARNERS = "rolling, ddm-nb, ddm-ht, arf or a MOA classifier such as 'lazy.kNN -k 5'."
+LEARNERS = (
+    "rolling, ddm-nb, ddm-ht, arf, a MOA classifier such as 'lazy.kNN -k 5', or MODULE:FACTORY."
+)
 
 
 def _together(*options: Decorator) -> Decorator:
@@ -29,10 +35,32 @@ def take_reading(settings: dict[str, Any]) -> Any:
     return {name: settings.pop(name) for name in ReadOptions.__annotations__ if name in settings}
 
 
+def method_named(text: str | None) -> Any:
+    """The Python object of MODULE:NAME, looked for in this folder first. Other text is kept."""
+    if not text or not (named := re.fullmatch(r"([\w.]+?)(?:\.py)?:([\w.]+)", text.strip())):
+        return text
+    from pyaclmoa.methods.guests.blame import blaming
+
+    sys.path.insert(0, str(Path.cwd()))
+    if not importlib.util.find_spec(named[1].partition(".")[0]):
+        raise ValueError(f"There is no module {named[1]!r} in this folder, nor installed.")
+    module = blaming(f"import {named[1]}", importlib.import_module)(named[1])
+    try:
+        return attrgetter(named[2])(module)
+    except AttributeError:
+        raise ValueError(f"The module {named[1]!r} has no {named[2]!r}.") from None
+
+
+def _method(context: object, parameter: object, text: str | None) -> Any:
+    return method_named(text)
+
+
 def _cluster_count(context: object, parameter: object, text: str | None) -> int | str | None:
     return text and (int(text) if text.isdecimal() else text.lower())
 
 
+strategy = option("--strategy", metavar="S", callback=_method, help=STRATEGIES)
+learner = option("--learner", metavar="L", callback=_method, help=LEARNERS)
 store = argument("db", type=Path)
 labeller = option("--by", metavar="NAME", help="The labeller, for the history.")
 embed = option(
@@ -50,16 +78,15 @@ goal = _together(
     ),
 )
 as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-protocol = _together(
-    option(
-        "--warmup",
-        type=int,
-        metavar="N",
-        help="The first N rows are all labelled (500, or a fifth of a short stream).",
-    ),
-    option("--label-delay", default=0, metavar="N", help="Rows from a request to its label."),
-    option("--round-size", default=1, metavar="N", help="Labels come back once every N rows."),
+warmup = option(
+    "--warmup",
+    type=int,
+    metavar="N",
+    help="The first N rows are all labelled (500, or a fifth of a short stream).",
 )
+LABEL_DELAY = "Rows from a request to its label."
+ROUND_SIZE = "Labels come back once every N rows."
+LABEL_NOISE = "The chance that a label is wrong."
 batches = _together(
     option("--batch-size", type=int, metavar="N", help="Rows in a batch (100). Implies aclstream."),
     option(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyaclmoa.spreadsheet import write_rows
@@ -20,12 +21,13 @@ def print_note(note: object) -> None:
     print(f"note: {note}", file=sys.stderr)
 
 
-def print_csv(table: "pd.DataFrame") -> None:
-    """In UTF-8 whatever the locale, so that `teach` reads it back."""
+def print_csv(table: "pd.DataFrame", path: Path | None = None) -> None:
+    """To standard output or a file, in UTF-8 whatever the locale, so that `teach` reads it back."""
     from pyaclmoa.streams.stream import block_rows
 
     step = block_rows(table.shape[1])
-    with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
+    target = path or sys.stdout.fileno()
+    with open(target, "w", encoding="utf-8", newline="", closefd=bool(path)) as out:
         write_rows(out, [table.columns])
         for start in range(0, len(table), step):
             part = table.iloc[start : start + step]

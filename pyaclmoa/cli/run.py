@@ -16,11 +16,14 @@ CLASSES_SHOWN = 12
 
 @command()
 @argument("stream")
-@option("--strategy", metavar="S", help=f"{options.STRATEGIES}  [default: paced]")
-@option("--learner", default="rolling", metavar="L", help=options.LEARNERS)
-@option("--budget", default=0.1, metavar="B", help="The largest fraction of rows to label.")
+@options.strategy
+@options.learner
+@option("--budget", type=float, metavar="B", help="The largest fraction of rows to label (0.1).")
 @option("--seed", default=1, metavar="N", help="Seeds the strategy and every learner.")
-@options.protocol
+@options.warmup
+@option("--label-delay", default=0, metavar="N", help=options.LABEL_DELAY)
+@option("--round-size", default=1, metavar="N", help=options.ROUND_SIZE)
+@option("--label-noise", default=0.0, metavar="P", help=options.LABEL_NOISE)
 @options.goal
 @options.embed
 @options.batches
@@ -28,7 +31,8 @@ CLASSES_SHOWN = 12
 @options.as_json
 def run(
     stream: str,
-    strategy: str | None,
+    strategy: Any,
+    learner: Any,
     batch_size: int | None,
     clusters: int | str | None,
     as_json: bool,
@@ -36,7 +40,8 @@ def run(
 ) -> None:
     """Score one strategy and learner on a labelled stream.
 
-    STREAM is a table's file, - for standard input, 'moa:GENERATOR' or demo.
+    STREAM is a table's file, - for standard input, 'moa:GENERATOR', capymoa:NAME or demo.
+    The default method is paced with rolling.
     """
     from pyaclmoa.evaluation import evaluate
     from pyaclmoa.methods import strategy_with
@@ -44,7 +49,7 @@ def run(
 
     chosen = strategy_with(strategy, batch_size=batch_size, n_clusters=clusters)
     rows = read_labelled(stream, **options.take_reading(settings))
-    result = evaluate(rows, chosen, **settings)
+    result = evaluate(rows, chosen, "rolling" if learner is None else learner, **settings)
     if as_json:
         print(json.dumps(result.to_dict()))
     else:

@@ -10,7 +10,7 @@ from typing import Any
 from pyaclmoa import __version__
 from pyaclmoa.checks import require_whole
 from pyaclmoa.methods import Goal, Learner, Method, Strategy, strategy_spec
-from pyaclmoa.methods.method import NeedsLabelInHandError
+from pyaclmoa.methods.method import UnableError
 from pyaclmoa.streams import ReadOptions, Stream, read_labelled
 
 PAPER_AND_OURS = (
@@ -78,7 +78,7 @@ def list_methods(
         try:
             method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
             methods.append(method.aiming(goal))
-        except NeedsLabelInHandError as refusal:
+        except UnableError as refusal:
             refusals[strategy_spec(strategy).name] = refusal
     if not methods:
         raise next(iter(refusals.values()))

@@ -5,12 +5,18 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from pyaclmoa.bridge.tails import joined_texts, with_tails
+import numpy as np
+
+from pyaclmoa.bridge.tails import Rows, joined_texts
 from pyaclmoa.methods import LearnerSpec
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Stream
 from pyaclmoa.streams.stream import Part, Parts, densified, read_ahead
+
+if TYPE_CHECKING:
+    from pyaclmoa.methods.guests.rows import GuestRows
 
 ROWS_EMBEDDED_AT_ONCE = 256
 
@@ -28,28 +34,36 @@ class Inputs:
         self.has_sparse = reads_tails and any(column.is_sparse for column in stream.columns)
         held = [c for c in stream.columns if not (self.has_sparse and c.is_sparse)]
         self._places = [p for p, c in enumerate(held) if c.role == "learnt" and c.kind != "text"]
+        self._learnt = [column for column in held if column.role == "learnt"]
         self.columns = [held[place] for place in self._places]
         self.texts = stream.names_of("text") if reads_tails else []
         self.has_tails = self.has_sparse or bool(self.texts)
         if not reads_tails and (unread := stream.names_of("text")):
             warnings.warn(learner.leaves_out(unread, others=len(self.columns) > 1), stacklevel=2)
 
-    def blocks(self) -> Generator[tuple[Block, Block], None, None]:
-        """Each block of the header's columns, and the same rows as Java takes them."""
+    def blocks(self) -> Generator[tuple[Rows, Block], None, None]:
+        """Each block of rows, and the same rows as Java takes them."""
         return read_ahead(self._blocks, 2) if self.has_tails else self._blocks()
 
-    def _blocks(self) -> Generator[tuple[Block, Block], None, None]:
+    def for_guests(self, rows: Rows) -> "GuestRows":
+        """The rows that the engine will see, without their class."""
+        from pyaclmoa.methods.guests.rows import GuestRows
+
+        labelled = rows.take(np.flatnonzero(~np.isnan(rows.block[:, -1])).tolist())
+        return GuestRows(self._learnt[:-1], labelled._replace(block=labelled.block[:, :-1].copy()))
+
+    def _blocks(self) -> Generator[tuple[Rows, Block], None, None]:
+        names = self._stream.names_of("text")
         with closing(self._stream.parts()) as parts:
             for part in parts:
+                start, sparse = 0, part.sparse if self.has_sparse else None
                 for block in (
                     [part.block] if self.has_sparse else densified(self._stream.columns, part)
                 ):
                     block = block if len(self._places) == block.shape[1] else block[:, self._places]
-                    if not self.has_tails:
-                        yield block, block
-                        continue
-                    texts = joined_texts(part.texts[name] for name in self.texts)
-                    yield block, with_tails(block, texts, part.sparse, part.embeddings)
+                    texts = {name: part.texts[name][start : start + len(block)] for name in names}
+                    rows, start = Rows(block, texts, sparse, part.embeddings), start + len(block)
+                    yield rows, rows.for_java(self.has_tails)
 
 
 def with_embeddings(stream: Stream, model: str | None, progress: bool) -> Stream:

@@ -29,6 +29,7 @@ class Result:
     seed: int
     label_delay: int
     round_size: int
+    label_noise: float
     find: Any
     balanced: bool
     quota: int | None
@@ -88,7 +89,8 @@ class Result:
         from importlib.metadata import version
 
         options = (
-            "strategy learner budget seed label_delay round_size find balanced quota n_clusters"
+            "strategy learner budget seed label_delay round_size label_noise find balanced quota "
+            "n_clusters"
         )
         return {
             "stream": self.stream,
@@ -121,13 +123,14 @@ class Result:
         skipped = f" ({self.rows_skipped:,} with no class left out)" if self.rows_skipped else ""
         clusters = f" with k = {self.n_clusters}" if self.n_clusters else ""
         rounds = f", rounds of {self.round_size:,} rows" if self.round_size > 1 else ""
+        noise = f", {self.label_noise:.0%} of labels wrong" if self.label_noise else ""
         share = (self.labels_used + self.warmup_labels) / (self.rows_scored + self.warmup_labels)
         decided = {"text": (self._texts, ""), "ids": (self._shown, ", not learnt")}
         return {
             **{name: listing(found) + fate for name, (found, fate) in decided.items() if found},
             "method": f"{self.strategy}{clusters} + {self.learner}, "
             f"{Goal(self.find, self.balanced, self.quota).worded(self.budget)}, "
-            f"seed {self.seed}{rounds}",
+            f"seed {self.seed}{rounds}{noise}",
             "accuracy": f"{self.accuracy:.2%} (balanced {self.balanced_accuracy:.2%})",
             **{
                 f"class {name!r}": f"recall {percent(self.recall[name])}, "

@@ -11,10 +11,13 @@ import numpy as np
 from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.headers import count_clusters, java_header, sizes_of
 from pyaclmoa.bridge.jvm import java_class, java_errors
+from pyaclmoa.bridge.tails import Rows
 from pyaclmoa.checks import require_whole
 from pyaclmoa.evaluation.inputs import Inputs, with_embeddings
 from pyaclmoa.evaluation.result import Result
 from pyaclmoa.methods import Goal, Learner, Method, Strategy
+from pyaclmoa.methods.spec import no_guests
+from pyaclmoa.methods.strategies import LARGEST_BATCH
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Column, ReadOptions, Stream, read_labelled
 from pyaclmoa.text import Embed, model_name
@@ -30,12 +33,13 @@ def evaluate(
     stream: object,
     strategy: Strategy = "paced",
     learner: Learner = "rolling",
-    budget: float = 0.1,
+    budget: float | None = None,
     seed: int = 1,
     *,
     warmup: int | None = None,
     label_delay: int = 0,
     round_size: int = 1,
+    label_noise: float = 0,
     find: Any = None,
     balanced: bool = False,
     quota: int | None = None,
@@ -49,15 +53,19 @@ def evaluate(
 
     Args:
         stream: Anything that `read` takes.
-        strategy: A name, an `ACLStream` or a `BatchRandom`.
-        learner: A name, a `Rolling`, a `DDM` or a MOA command-line string. `mvc` brings its own.
-        budget: The largest fraction of the rows after the warm-up to label.
+        strategy: A name, an `ACLStream`, a `BatchRandom`, a MOA string, a stream strategy of
+            scikit-activeml's, or a function from rows and probabilities to each row's worth.
+        learner: A name, a `Rolling`, a `DDM`, a MOA string, or a classifier of scikit-learn's,
+            River's or CapyMOA's, which is copied and never changed. `mvc` brings its own.
+        budget: The largest fraction of the rows after the warm-up to label. By default 0.1, or
+            the one that the strategy was made with.
         seed: Seeds the strategy and every nested learner.
         warmup: The first rows, which are labelled, learnt and not scored. By default 500, or a
             fifth of the labelled rows if that is fewer.
         label_delay: The rows that pass between a request and its label.
         round_size: Labels come back once every so many rows, as when each block of that size is
             given to `ActiveLearner.observe`, and its requests to `teach`.
+        label_noise: The chance that a label is taught as another class. Scores use the true one.
         find: A class to find and rank well, in place of accuracy as the goal.
         balanced: Aim at balanced accuracy instead.
         quota: Ask for the best so many rows of each round, in place of the budget.
@@ -67,7 +75,9 @@ def evaluate(
         progress: Show a progress bar if the run is long and standard error is a terminal.
         **reading: The options of `read`, such as `target`, `ignore` and `limit`.
     """
-    method = Method.of(strategy, learner, budget, seed, warmup, label_delay, round_size)
+    method = Method.of(
+        strategy, learner, budget, seed, warmup, label_delay, round_size, label_noise
+    )
     method = method.aiming(goal_in_rounds(find, balanced, quota, round_size))
     labelled = read_labelled(stream, **reading)
     method = fit_warmup(method, labelled) if warmup is None else method
@@ -111,18 +121,21 @@ def run_method(
         method = method.with_clusters(count_clusters(sizes, warmup_rows, method.seed))
     classifier, header = method.build(target.categories), java_header(sizes, inputs.has_tails)
     buffer, labels = SharedBuffer(), []
+    guests, show_guests = _guests(method, inputs, target.categories)
     with java_errors(f"{method.learner.name} failed on {stream.name}: "):
         run = java_class("pyaclmoa.bridge.BlockEvaluation")(
-            classifier, header, method.warmup, method.seed, window, keep_rows
+            classifier, header, method.warmup, method.seed, guests, window, keep_rows
         )
+        run.evaluation().addLabelNoise(method.label_noise)
         with closing(inputs.blocks()) as blocks:
-            for block, for_java in blocks:
-                rows = buffer.holding(for_java)
-                while run.advance(rows):
+            for rows, for_java in blocks:
+                show_guests(rows)
+                shared = buffer.holding(for_java)
+                while run.advance(shared):
                     advance(0)
-                advance(len(block))
+                advance(len(rows.block))
                 if keep_rows:
-                    labels.append(block[:, -1].copy())
+                    labels.append(rows.block[:, -1].copy())
     evaluation, scores = run.evaluation(), run.scores()
     with java_errors(f"{stream.name}: "):
         evaluation.finish()
@@ -138,6 +151,7 @@ def run_method(
         seed=method.seed,
         label_delay=method.label_delay,
         round_size=method.round_size,
+        label_noise=method.label_noise,
         find=method.goal.find,
         balanced=method.goal.balanced,
         quota=method.goal.quota,
@@ -171,18 +185,36 @@ def run_method(
     )
 
 
+def _guests(
+    method: Method, inputs: Inputs, classes: Sequence[Any]
+) -> tuple[Any, Callable[[Rows], None]]:
+    """The Java `Guests`, and what shows them each block before the engine gets it."""
+    if not method.has_guests:
+        return no_guests(), lambda rows: None
+    from pyaclmoa.methods.guests.hosting import evaluation_guests
+    from pyaclmoa.methods.guests.rows import Window
+
+    # A row may wait for its batch, its round, its delay and the end of another round.
+    window, needed = Window(), LARGEST_BATCH + method.label_delay + 2 * method.round_size
+    guests = evaluation_guests(method, window, classes)
+    return guests, lambda rows: window.add(inputs.for_guests(rows), needed)
+
+
 def _moa_task(method: Method, stream: Stream, keeps_sparse: bool) -> str | None:
+    if method.has_guests or not stream.moa_command:
+        return None
+    noise = f" -z {method.label_noise}" if method.label_noise else ""
     source = f"{stream.moa_command}{' -s' * keeps_sparse}"
-    return stream.moa_command and (
+    return (
         f"EvaluateACLStream -l ({method.moa_command}) -s ({source}) "
-        f"-i {stream.limit or -1} -n {method.warmup} -r {method.seed}"
+        f"-i {stream.limit or -1} -n {method.warmup} -r {method.seed}{noise}"
     )
 
 
 def _first_labelled(inputs: Inputs, count: int) -> Block:
     rows = np.empty((0, len(inputs.columns)))
     with closing(inputs.blocks()) as blocks:
-        for block, _ in blocks:
+        for (block, *_), _ in blocks:
             rows = np.concatenate([rows, block[~np.isnan(block[:, -1])]])
             if len(rows) >= count:
                 break

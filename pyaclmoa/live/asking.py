@@ -1,12 +1,14 @@
 """Rows pass, and some are asked for."""
 
 from collections import deque
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyaclmoa.bridge.headers import count_clusters
 from pyaclmoa.live import tallies
+from pyaclmoa.live.elsewhere import take_probabilities
 from pyaclmoa.live.intake import Chunk, Intake
 from pyaclmoa.live.model import Choice, Model
 from pyaclmoa.live.project import Project, now
@@ -17,20 +19,24 @@ from pyaclmoa.live.tails import kept_rows
 from pyaclmoa.streams import Block
 
 
-def observe(project: Project, model: Model, source: Source, quota: int | None) -> Step:
+def observe(
+    project: Project, model: Model, source: Source, quota: int | None, probabilities: Any
+) -> Step:
     if not source.open(project):
         return Step(project, Predictions(project, [], source.index), [])
     tables, first_row = project.tables, project.progress.rows_seen
     intake = Intake(project, source, write=True, need_key=True)
+    elsewhere = take_probabilities(project, source, probabilities)
     digest = source.digest() if project.options.id is None else None
     for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
-        return _observe_again(project, model, intake, seen)
+        return _observe_again(project, model, intake, seen, elsewhere)
     round = Round(project, model, quota)
-    codes = round.observe(intake)
+    codes = round.observe(intake, elsewhere)
     requests = round.end()
     if digest:
         tables.put([SeenFile(digest, first_row, project.progress.rows_seen)])
-    return Step(project, Predictions(project, codes, intake.index), requests, round.repeats)
+    predictions = Predictions(project, codes, intake.index, elsewhere is not None)
+    return Step(project, predictions, requests, round.repeats)
 
 
 def flush(project: Project, model: Model) -> Step:
@@ -56,12 +62,30 @@ def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]
     return np.concatenate(opinions), intake.index
 
 
-def _observe_again(project: Project, model: Model, intake: Intake, seen: SeenFile) -> Step:
+def _observe_again(
+    project: Project, model: Model, intake: Intake, seen: SeenFile, elsewhere: Block | None
+) -> Step:
     model.catch_up()
-    codes = [model.predict(chunk.rows)[:, -1] for chunk in intake.chunks()]
+    codes = [_classes(model, *each) for each in _chunks(intake, elsewhere)]
     clause = "WHERE id IN (SELECT row FROM pending) AND asked_at_row BETWEEN ? AND ? ORDER BY id"
     requests = project.tables.select(KeptRow, clause, seen.first_row + 1, seen.end_row)
-    return Step(project, Predictions(project, codes, None), requests, intake.rows)
+    predictions = Predictions(project, codes, None, elsewhere is not None)
+    return Step(project, predictions, requests, intake.rows)
+
+
+def _chunks(intake: Intake, elsewhere: Block | None) -> Iterator[tuple[Chunk, Block | None]]:
+    """Each chunk, with its part of the probabilities if there are any."""
+    start = 0
+    for chunk in intake.chunks():
+        yield chunk, None if elsewhere is None else elsewhere[start : start + len(chunk)]
+        start += len(chunk)
+
+
+def _classes(model: Model, chunk: Chunk, elsewhere: Block | None) -> Block:
+    """The predictions on rows that were observed before."""
+    if elsewhere is None:
+        return model.predict(chunk.rows)[:, -1].copy()
+    return np.asarray(elsewhere.argmax(axis=1), float)
 
 
 class _Undecided(NamedTuple):
@@ -81,24 +105,25 @@ class Round:
         self._requests: list[KeptRow] = []
         self.repeats = 0
 
-    def observe(self, intake: Intake) -> list[Block]:
+    def observe(self, intake: Intake, elsewhere: Block | None) -> list[Block]:
         """Each chunk's predictions. A row whose key was seen before is only predicted."""
         self._intake, codes, repeated = intake, list[Block](), set[str]()
         self._count_clusters()
         self._model.resume_stream(self._quota)
-        for chunk in intake.chunks():
+        for chunk, given in _chunks(intake, elsewhere):
             if codes:
                 self._take_requests()
                 self._forget_decided()
             are_new = self._project.tables.claim_keys(chunk.keys or (), self._next_id)
             if all(are_new):
-                codes.append(self._observe_new(chunk)[:, -1].copy())
+                codes.append(self._observe_new(chunk, given)[:, -1].copy())
                 continue
             repeated |= {key for key, new in zip(chunk.keys or (), are_new, strict=True) if not new}
             self.repeats += are_new.count(False)
-            predictions = self._model.predict(chunk.rows)[:, -1].copy()
+            predictions = _classes(self._model, chunk, given)
             if new := np.flatnonzero(are_new).tolist():
-                predictions[new] = self._observe_new(chunk.take(new))[:, -1]
+                given = None if given is None else given[new]
+                predictions[new] = self._observe_new(chunk.take(new), given)[:, -1]
             codes.append(predictions)
         intake.require_one_row_a_key(repeated)
         return codes
@@ -123,7 +148,7 @@ class Round:
         made, warmup_rows = project.progress.requests + len(requests), min(seen, self._warmup_end)
         project.update(rows_seen=seen, warmup_rows=warmup_rows, requests=made, **state)
         self._model.stream_was_stored()
-        if self._sums and could_ask and project.progress.labels:
+        if self._sums and could_ask and project.has_model:
             tallies.add(project, max(self._first_id, warmup_rows), self._sums[0], len(requests))
         if refund := len(self._requests) - len(requests):
             project.update(labels_in_hand=project.progress.labels_in_hand + refund)
@@ -135,8 +160,8 @@ class Round:
         spending = project.options.method.budget if self._quota is None else self._quota
         return bool(spending or self._requests) and project.labels_left != 0
 
-    def _observe_new(self, chunk: Chunk) -> Block:
-        opinions = self._model.observe(chunk.rows)
+    def _observe_new(self, chunk: Chunk, elsewhere: Block | None) -> Block:
+        opinions = self._model.observe(chunk.rows, elsewhere)
         self._undecided.append(_Undecided(self._next_id, chunk, opinions))
         if len(judged := opinions[max(0, self._warmup_end - self._next_id) :]):
             self._sums = [sum(self._sums, tallies.sums_of(judged))]
@@ -159,7 +184,7 @@ class Round:
 
     def _kept(self, choices: list[Choice]) -> list[KeptRow]:
         """The records of rows that came in this call."""
-        records, has_labels = [], self._project.progress.labels > 0
+        records, has_model = [], self._project.has_model
         for first_id, chunk, opinions in self._undecided:
             here = [choice for choice in choices if 0 <= choice.id - first_id < len(chunk)]
             places = [choice.id - first_id for choice in here]
@@ -167,7 +192,7 @@ class Round:
             for row, choice, opinion in zip(
                 rows, here, opinions[places].astype("<f8"), strict=True
             ):
-                prediction = int(opinion[-1]) if has_labels else None
+                prediction = int(opinion[-1]) if has_model else None
                 records.append(
                     row._replace(
                         prediction=prediction,

@@ -113,9 +113,9 @@ def _take(stretches: Iterator[Stretch], wanted: int) -> Stretch | None:
 def _stretches(project: Project, classes: int) -> Iterator[Stretch]:
     """From the latest back, those whose requests have been answered enough to speak for them."""
     tables, before = project.tables, project.progress.rows_seen
-    older = "WHERE first_row < ? ORDER BY first_row DESC LIMIT 1"
+    older = "WHERE first_row < ? AND first_row >= ? ORDER BY first_row DESC LIMIT 1"
     asked = "WHERE id >= ? AND id < ? AND asked_at_row IS NOT NULL"
-    while found := tables.select(Tally, older, before):
+    while found := tables.select(Tally, older, before, project.options.model_since):
         tally, before = found[0], found[0].first_row
         labels = tables.select(Label, "WHERE row >= ? AND row < ?", *tally[:2])
         requests = tables.select(KeptRow, asked, *tally[:2]) if labels else []

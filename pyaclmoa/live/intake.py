@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyaclmoa.bridge.tails import joined_texts
+from pyaclmoa.bridge.tails import Rows, joined_texts
 from pyaclmoa.live import columns
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import KeptRow
-from pyaclmoa.live.tails import Rows, as_blob, embedded
+from pyaclmoa.live.tails import as_blob, embedded
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.columns.cells import Cells
@@ -48,7 +48,7 @@ class Chunk:
     def take(self, rows: Sequence[int]) -> "Chunk":
         keys = self.keys and [self.keys[row] for row in rows]
         places = [self.places[row] for row in rows]
-        return replace(self, rows=self.rows.take(list(rows)), keys=keys, places=places)
+        return replace(self, rows=self.rows.take(rows), keys=keys, places=places)
 
 
 class Intake:
@@ -178,14 +178,13 @@ class Intake:
         block = np.delete(block, list(self._verbatim), axis=1)
         if not for_model:
             return Rows(block)
-        texts, sparse = [], None
+        texts, sparse = {}, None
         for column, coder in self._verbatim.items():
             if (cells := columns[column]).kind == "sparse":
                 sparse = cells[places.start : places.stop].matrix  # type: ignore[attr-defined]
             else:
-                texts.append(coder.values(cells, places))
-        joined = joined_texts(texts)
-        return Rows(block, joined, sparse, embedded(self._project, joined))
+                texts[coder.name] = coder.values(cells, places)
+        return Rows(block, texts, sparse, embedded(self._project, joined_texts(texts.values())))
 
     def _code_categories(self, project: Project, column: int, place: int, write: bool) -> None:
         """Map the reader's codes to the project's. The last entry stands for a missing value."""

@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, Self, Unpack
 
@@ -13,7 +12,7 @@ import pandas as pd
 
 from pyaclmoa.checks import require_whole
 from pyaclmoa.live import answers as sheets
-from pyaclmoa.live import asking, columns, free_labels, tails, teaching
+from pyaclmoa.live import asking, columns, configuring, free_labels, teaching
 from pyaclmoa.live.frames import history_frame, labels_frame, rows_frame
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.options import Options
@@ -26,7 +25,6 @@ from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.methods import Learner, Strategy
 from pyaclmoa.streams import Block, ReadOptions
 from pyaclmoa.streams.columns.schema import Role
-from pyaclmoa.streams.reading import listing
 from pyaclmoa.text import Embed
 
 _OPTIONS = (
@@ -43,8 +41,9 @@ class ActiveLearner:
 
     Args:
         path: The SQLite file, created if need be. With none, the project lives in memory.
-        strategy: `paced` (the default), `aclstream`, `batch-random` or `full`, or their objects.
-        learner: As for `evaluate`; `rolling` by default.
+        strategy: `paced` (the default), `aclstream`, `batch-random` or `full`, their objects, or a
+            function as for `evaluate`. A function is never stored: give it each time.
+        learner: As for `evaluate`; `rolling` by default. A Python learner is never stored either.
         budget: The largest fraction of the rows after the warm-up to ask for; 0.1 by default.
         warmup: The first rows, which are all asked for; 500 by default, less any given to `learn`.
         seed: Seeds the strategy and the learner; 1 by default.
@@ -80,36 +79,42 @@ class ActiveLearner:
         arguments = locals()
         given = {name: arguments[name] for name in _OPTIONS.split() if arguments[name] is not None}
         checked = Options().updated(given, started=False)
+        specs = {"strategy": checked.method.strategy, "learner": checked.method.learner}
+        given |= {name: spec for name, spec in specs.items() if name in given}
         if learner is not None:
             checked.method.learner.check()
         declared = [name for name in map(plain, _several(classes)) if name is not None]
         self._store = Store(None if path is None else Path(path).expanduser())
         self._project = Project(self._store)
-        self._model = Model(self._project)
+        self._model = Model(self._project, specs.values())
         try:
-            if self._store.is_empty() or self._would_change(given, declared):
-                self._configure(given, declared)
+            self._configure(given, declared)
         except BaseException:
             self.close()
             raise
 
     def observe(
-        self, rows: Any, *, quota: int | None = None, **reading: Unpack[ReadOptions]
+        self,
+        rows: Any,
+        *,
+        quota: int | None = None,
+        probabilities: Any = None,
+        **reading: Unpack[ReadOptions],
     ) -> Step:
         """Predict the stream's next rows, and choose those to label.
 
         The rows are a DataFrame, a dict, a list of dicts, or anything that `read` takes. A file
         that was observed before is only predicted, and its pending requests are given again.
         With a `quota`, this call asks for just so many of its rows, the best first.
+
+        `probabilities` has a column for each class, from a model that lives elsewhere. The rows
+        are then chosen for that model, with no warm-up, and `status` estimates its accuracy.
         """
         source = Source(rows, reading)
         with self._call(write=True) as project:
-            quota = (
-                project.options.method.goal.quota
-                if quota is None
-                else require_whole("quota", quota)
-            )
-            return asking.observe(project, self._model, source, quota)
+            usual = project.options.method.goal.quota
+            quota = usual if quota is None else require_whole("quota", quota)
+            return asking.observe(project, self._model, source, quota, probabilities)
 
     def flush(self) -> Step:
         """Decide now on a part-filled batch."""
@@ -283,31 +288,14 @@ class ActiveLearner:
             "ActiveLearner(path) where it is needed, or copy the store with backup(path)."
         )
 
-    def _would_change(self, given: dict[str, Any], declared: list[Any]) -> bool:
-        """Opening with the stored options must not write, so that a read-only store opens."""
-        with self._call(write=False) as project:
-            codes = map(project.classes.code_of, declared)
-            all_known = all(c is not None and project.classes.is_declared(c) for c in codes)
-            return self._updated(given, declared) != project.options or not all_known
-
     def _configure(self, given: dict[str, Any], declared: list[Any]) -> None:
+        """Opening with the stored options must not write, so that a read-only store opens."""
+        if not self._store.is_empty():
+            with self._call(write=False) as project:
+                if not configuring.would_change(project, given, declared):
+                    return
         with self._call(write=True) as project:
-            before = project.options
-            for name in declared:
-                project.classes.declare(project.tables, name)
-            if "find" in given:
-                _declare_wanted(project, given["find"], before.only_known_classes or bool(declared))
-            project.set_options(self._updated(given, declared))
-            if project.options.embed != before.embed:
-                tails.embed_again(project)
-            if project.options.method.learner != before.method.learner:
-                tails.require_readable(project)
-
-    def _updated(self, given: dict[str, Any], declared: list[Any]) -> Options:
-        options = self._project.options.updated(given, self._project.has_started)
-        if "find" in given and (meant := self._project.classes.meant_by(given["find"])) is not None:
-            options = options.updated({"find": meant}, started=False)
-        return replace(options, only_known_classes=True) if declared else options
+            configuring.configure(project, given, declared)
 
     def _unanswered(self, expired: bool) -> pd.DataFrame:
         with self._call(write=False) as project:
@@ -327,14 +315,6 @@ class ActiveLearner:
             notes = self._project.notes
         for note in notes:
             warnings.warn(note, stacklevel=4)
-
-
-def _declare_wanted(project: Project, label: Any, must_be_known: bool) -> None:
-    """The class to find needs a code, also before it has been seen."""
-    name = project.classes.meant_by(label)
-    if name is None and must_be_known:
-        raise ValueError(f"find is {label!r}: give one of {listing(project.classes.counts())}.")
-    project.classes.declare(project.tables, plain(label) if name is None else name)
 
 
 def _several(values: Any) -> list[Any]:

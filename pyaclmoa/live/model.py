@@ -1,6 +1,6 @@
 """The Java engine of a live project, kept in step with the labels in its store."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from struct import Struct
@@ -11,15 +11,17 @@ import numpy as np
 from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.headers import java_header
 from pyaclmoa.bridge.jvm import java_class, java_errors
+from pyaclmoa.bridge.tails import Rows
+from pyaclmoa.live.guests import LiveGuests, class_count
 from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import KeptRow, Label
-from pyaclmoa.live.tails import Rows, has_tails, kept_rows
+from pyaclmoa.live.tails import has_tails, kept_rows
 from pyaclmoa.methods import Method
+from pyaclmoa.methods.spec import Spec
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.stream import read_ahead
 
-FEWEST_CLASSES = 2
 LABELS_AT_ONCE = 5000
 
 _LENGTH, _CHOICE, _FACTS = Struct("<d"), Struct("<3d"), Struct("<4d")
@@ -47,14 +49,14 @@ class Model:
     _rows: SharedBuffer
     _notes: SharedBuffer
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, brought: Iterable[Spec] = ()) -> None:
+        self._project, self._guests = project, LiveGuests(project, brought)
         self._basis: tuple[object, ...] | None = None
         self._stream_at: tuple[object, ...] | None = None
 
     @property
     def classes(self) -> int:
-        return max(FEWEST_CLASSES, len(self._project.classes.names))
+        return class_count(self._project)
 
     def catch_up(self) -> None:
         """Learn the labels that are new, or all of them if what was learnt no longer holds."""
@@ -64,6 +66,7 @@ class Model:
             *(progress.edition, learner, method.seed, self._project.schema.nominal),
             *(method.goal.find, method.goal.balanced),
             learner.reads_class_count and self.classes,
+            learner.is_guest and ([*self._project.classes.names], self._guests.basis()),
         )
         is_current, self._basis = basis == self._basis, None  # A failure must leave it unusable.
         if not is_current or not self._learn_news():
@@ -74,6 +77,8 @@ class Model:
 
     def predict(self, rows: Rows) -> Block:
         """The opinions on rows taken by themselves, as of the last `catch_up`."""
+        if self._chooses_by.learner.is_guest:
+            return self._ask(self._blocks.decide, rows, self._guests.votes(rows))
         return self._ask(self._blocks.predict, rows)
 
     def resume_stream(self, quota: int | None = None) -> None:
@@ -82,6 +87,7 @@ class Model:
         project, progress = self._project, self._project.progress
         stream_at, self._stream_at = self._stream_at, None
         method = self._choosing(project.options.method)
+        self._guests.require(method.strategy, "strategy")
         if quota != method.goal.quota:
             method = replace(method, goal=replace(method.goal, quota=quota))
         if stream_at == self._position() and method == self._chooses_by:
@@ -89,6 +95,7 @@ class Model:
         if method != self._chooses_by:
             self._classifier(method).takeOver(self._engine)
             self._chooses_by = method
+        self._engine.goal().modelIsElsewhere(project.options.elsewhere)
         left = project.labels_left
         self._engine.resume(
             progress.rows_seen, project.warmup_end(quota), MOST_ROWS if left is None else left
@@ -98,13 +105,19 @@ class Model:
         self._engine.restore(self._state_class.of(progress.state_names, numbers))
         waiting = project.rows(project.waiting_ids())
         notes = [part for row in waiting for part in (self._opinion(row), self._surroundings(row))]
-        block = self._holding(kept_rows(project, waiting))
-        first = progress.rows_seen - len(waiting)
+        rows, first = kept_rows(project, waiting), progress.rows_seen - len(waiting)
+        if method.has_guests:
+            self._guests.window.restart(first)
+            self._guests.show(rows, 0)
+        block = self._holding(rows)
         self._blocks.resume(first, self._header, block, self._notes.holding(_joined(notes)))
 
-    def observe(self, rows: Rows) -> Block:
+    def observe(self, rows: Rows, elsewhere: Block | None) -> Block:
         """The opinions on the stream's next rows, which the strategy sees too."""
-        return self._ask(self._blocks.observe, rows)
+        if self._chooses_by.has_guests:
+            self._guests.show(rows, self.waiting_rows())
+        call = self._blocks.observe if elsewhere is None else self._blocks.observeFor
+        return self._ask(call, rows, elsewhere)
 
     def end_round(self, flush: bool) -> None:
         with java_errors(self._failing):
@@ -136,6 +149,8 @@ class Model:
         self._stream_at = self._position()
 
     def drifts(self) -> int:
+        if self._project.options.method.learner.is_guest:
+            return 0
         self.catch_up()
         return int(self._engine.learner().drifts())
 
@@ -145,6 +160,7 @@ class Model:
 
     def _build(self, method: Method) -> None:
         self._failing = f"The learner {method.learner.name!r} failed: "
+        self._guests.start_model(method)
         self._chooses_by = self._choosing(method)
         self._engine = self._classifier(self._chooses_by).newEngine()
         self._blocks = java_class("pyaclmoa.bridge.BlockEngine")(self._engine)
@@ -163,6 +179,7 @@ class Model:
 
     def _classifier(self, method: Method) -> Any:
         classifier = method.build(self._project.classes.names)
+        classifier.host(self._guests.for_java(method))
         classifier.begin(method.warmup, method.seed)
         return classifier
 
@@ -174,14 +191,15 @@ class Model:
         lessons = self._lessons()
         if project.options.method.learner.reads_category_counts:
             sizes = self._sizes
-            for rows, _ in self._lessons():
+            for rows, *_ in self._lessons():
                 self._grow_sizes(rows.block)
             if self._answers_known and sizes != self._sizes:
                 return False
         elif project.progress.answers - self._answers_known > LABELS_AT_ONCE:
             lessons = read_ahead(self._lessons, 1)  # Java learns one while Python reads the next.
         with closing(lessons), java_errors(self._failing):
-            for rows, notes in lessons:
+            for rows, notes, round_ends in lessons:
+                self._guests.learn(rows, round_ends)
                 self._grow_sizes(rows.block)
                 self._fit_header()
                 buffers = self._holding(rows), self._notes.holding(notes)
@@ -190,8 +208,9 @@ class Model:
         self._answers_known = project.progress.answers
         return True
 
-    def _lessons(self) -> Generator[tuple[Rows, Block], None, None]:
-        """The new labelled rows and their notes, as `BlockEngine.teach` takes them."""
+    def _lessons(self) -> Generator[tuple[Rows, Block, list[int]], None, None]:
+        """The new labelled rows and their notes, as `BlockEngine.teach` takes them, and the
+        counts of rows after which a round ends."""
         project, position = self._project, self._answers_known
         clause = "WHERE position > ? ORDER BY position LIMIT ?"
         while position < project.progress.answers:
@@ -207,7 +226,8 @@ class Model:
                 chance = np.nan if row.chance is None else row.chance
                 is_warmup, ends_round = 0 <= row.id < warmup_rows, label.round != next_round
                 notes += _FACTS.pack(row.id, chance, is_warmup, ends_round), self._surroundings(row)
-            yield lesson, _joined(notes)
+            pairs = enumerate(zip(labels, next_rounds, strict=False), 1)
+            yield lesson, _joined(notes), [n for n, (label, then) in pairs if label.round != then]
             position = labels[-1].position
 
     def _grow_sizes(self, block: Block) -> None:
@@ -236,9 +256,11 @@ class Model:
             rows = rows._replace(block=np.where(is_untaught, np.nan, rows.block))
         return self._rows.holding(rows.for_java(self._has_tails))
 
-    def _ask(self, method: Any, given: Rows) -> Block:
+    def _ask(self, method: Any, given: Rows, votes: Block | None = None) -> Block:
         rows = self._holding(given)
         opinions = self._notes.reserve(len(given.block), self.classes + 1)
+        if votes is not None:
+            opinions[:, :-1] = votes
         with java_errors(self._failing):
             while method(self._header, rows, self._notes.java):
                 pass

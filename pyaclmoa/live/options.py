@@ -7,7 +7,7 @@ from typing import Any
 from pyaclmoa.checks import require_whole
 from pyaclmoa.methods import Goal, Method
 from pyaclmoa.methods.learners import stored_learner
-from pyaclmoa.methods.strategies import stored_strategy
+from pyaclmoa.methods.strategies import stored_strategy, strategy_spec
 from pyaclmoa.text import model_name
 
 MOST_ROWS = 2**62
@@ -17,18 +17,25 @@ _FIXED_ONCE_STARTED = ("warmup", "seed", "id")
 
 @dataclass(frozen=True)
 class Options:
+    """`elsewhere` says that the probabilities come from the caller. That has been so, or has not,
+    from the row `model_since` on."""
+
     method: Method = Method.of("paced", "rolling", 0.1, 1, 500)  # noqa: RUF009 (it is frozen)
     max_labels: int | None = None
     expire_after: int | None = None
     id: str | None = None
     only_known_classes: bool = False
     embed: str | None = None
+    elsewhere: bool = False
+    model_since: int = 0
 
     def updated(self, given: dict[str, Any], started: bool) -> "Options":
         """These options with the given ones checked and laid over them."""
         before = self._flat()
+        if "strategy" in given and (own := strategy_spec(given["strategy"]).own_budget):
+            given = {"budget": own} | given
         method = Method.of(*(given.get(name, before[name]) for name in _OF_METHOD))
-        method.require_late_labels("ActiveLearner")
+        method.require_ours("ActiveLearner")
         method = method.aiming(_goal(self.method.goal, given))
         new = replace(self, method=method, id=str(given["id"]) if "id" in given else self.id)
         if "embed" in given:

@@ -86,10 +86,18 @@ class Project:
     def has_started(self) -> bool:
         return bool(self.schema.fields)
 
+    @property
+    def has_model(self) -> bool:
+        """Whether the rows that arrive get a prediction."""
+        return self.progress.labels > 0 or self.options.elsewhere
+
     def warmup_end(self, quota: int | None) -> int:
-        """The id of the first row after the warm-up. Free labels shorten it; a quota ends it."""
+        """The id of the first row after the warm-up. Free labels shorten it.
+
+        A quota ends it, and so does a model that lives elsewhere.
+        """
         progress = self.progress
-        if progress.warmup_rows < progress.rows_seen or quota is not None:
+        if progress.warmup_rows < progress.rows_seen or quota is not None or self.options.elsewhere:
             return progress.warmup_rows
         return max(progress.rows_seen, self.options.method.warmup - progress.free_rows)
 

@@ -21,8 +21,10 @@ Interval = tuple[float, float]
 class Predictions:
     """Predicted classes by their codes, which become a Series only if they are looked at."""
 
-    def __init__(self, project: Project, codes: Sequence[Block], index: Any) -> None:
-        self._names = list(project.classes.names) if project.progress.labels else None
+    def __init__(
+        self, project: Project, codes: Sequence[Block], index: Any, elsewhere: bool = False
+    ) -> None:
+        self._names = list(project.classes.names) if project.progress.labels or elsewhere else None
         self._codes, self._index = codes, index
 
     def __len__(self) -> int:
@@ -93,6 +95,7 @@ class Status:
         recent_accuracy: An estimate of how often the prediction made on arrival was right, over
             all of the latest `recent_rows`, from the `recent_labels` among them. It and the scores
             by class each have a 95% interval.
+        model_is_elsewhere: Whether those are of the model whose probabilities `observe` was given.
         no_estimate: Why those are missing, if they are.
         accuracy_fell_from: The earlier accuracy, if it has fallen by more than chance explains.
         rare_classes: The class to find, and any others so rare that accuracy says nothing of them.
@@ -121,6 +124,7 @@ class Status:
     recent_precision_interval: dict[Any, Interval]
     recent_recall: dict[Any, float]
     recent_recall_interval: dict[Any, Interval]
+    model_is_elsewhere: bool
     no_estimate: str | None
     accuracy_fell_from: float | None
     rare_classes: list[Any]
@@ -157,6 +161,7 @@ class Status:
             },
             recent_recall={names[c]: share.value for c, share in found.recall.items()},
             recent_recall_interval={names[c]: (s.low, s.high) for c, s in found.recall.items()},
+            model_is_elsewhere=project.options.elsewhere,
             no_estimate=found.reason,
             accuracy_fell_from=found.fell_from,
             rare_classes=rare_classes(class_rows, method.goal.find),

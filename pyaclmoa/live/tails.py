@@ -1,32 +1,14 @@
 """A live project's text and sparse columns on their way to the learner, and their embeddings."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from pyaclmoa.bridge.tails import joined_texts, with_tails
+from pyaclmoa.bridge.tails import Rows, joined_texts
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import features_by_place
 from pyaclmoa.live.store.records import KeptRow
-from pyaclmoa.streams import Block
-
-
-class Rows(NamedTuple):
-    """Rows as the model takes them: the header's columns with a class last, and what follows."""
-
-    block: Block
-    texts: Sequence[str] = ()
-    sparse: Any = None
-    embeddings: Any = None
-
-    def take(self, rows: list[int]) -> "Rows":
-        texts = [self.texts[row] for row in rows] if self.texts else ()
-        sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
-        return Rows(self.block[rows], texts, sparse, embeddings)
-
-    def for_java(self, has_tails: bool) -> Block:
-        return with_tails(*self) if has_tails and len(self.block) else self.block
 
 
 def has_tails(project: Project) -> bool:
@@ -46,17 +28,19 @@ def embedded(project: Project, texts: Sequence[str]) -> Any:
 def kept_rows(project: Project, rows: Sequence[KeptRow]) -> Rows:
     schema, features = project.schema, features_by_place(rows)
     block = schema.encode(features, len(rows))
+    texts = _texts(project, features, len(rows))
     if not rows or not has_tails(project):
-        return Rows(block)
+        return Rows(block, texts)
     sparse = embeddings = None
     for place in schema.sparse:
         from pyaclmoa.streams.formats.sparse import matrix_of
 
         sparse = matrix_of(_column(features, place, len(rows)))
+        sparse.resize(len(rows), int(schema.fields[place].name.split()[0]))  # As in its name.
     if rows[0].embedding:
         embeddings = np.frombuffer(b"".join(row.embedding for row in rows), "<f4")
         embeddings = embeddings.reshape(len(rows), -1)
-    return Rows(block, _texts(project, features, len(rows)), sparse, embeddings)
+    return Rows(block, texts, sparse, embeddings)
 
 
 def embed_again(project: Project) -> None:
@@ -64,7 +48,8 @@ def embed_again(project: Project) -> None:
     if project.options.embed:
         embedded(project, [""])  # A model that cannot be had is refused before it is stored.
     rows = project.tables.select(KeptRow)
-    vectors = embedded(project, _texts(project, features_by_place(rows), len(rows)))
+    texts = _texts(project, features_by_place(rows), len(rows))
+    vectors = embedded(project, joined_texts(texts.values()))
     blobs = [b""] * len(rows) if vectors is None else map(as_blob, vectors)
     pairs = zip(rows, blobs, strict=True)
     project.tables.put([row._replace(embedding=b) for row, b in pairs if row.embedding != b])
@@ -83,8 +68,9 @@ def as_blob(vector: Any) -> bytes:
     return bytes(vector.astype("<f4").tobytes())
 
 
-def _texts(project: Project, features: Sequence[Sequence[Any]], count: int) -> list[str]:
-    return joined_texts(_column(features, place, count) for place in project.schema.texts)
+def _texts(project: Project, features: Sequence[Sequence[Any]], count: int) -> dict[str, Any]:
+    schema = project.schema
+    return {schema.fields[place].name: _column(features, place, count) for place in schema.texts}
 
 
 def _column(features: Sequence[Sequence[Any]], place: int, count: int) -> Sequence[Any]:

@@ -28,7 +28,8 @@ def stored_sums(tally: Tally, classes: int) -> Block:
 def add(project: Project, first_row: int, sums: Block, requests: int) -> None:
     """Tally the rows from `first_row` to the latest."""
     for last in project.tables.select(Tally, "ORDER BY first_row DESC LIMIT 1"):
-        if last.end_row == first_row and last.requests < REQUESTS_IN_A_STRETCH:
+        goes_on = last.end_row == first_row > project.options.model_since
+        if goes_on and last.requests < REQUESTS_IN_A_STRETCH:
             first_row, requests = last.first_row, last.requests + requests
             sums = sums + stored_sums(last, len(sums))
     tally = Tally(first_row, project.progress.rows_seen, requests, sums.astype("<f8").tobytes())

@@ -1,50 +1,11 @@
 """The learners: each one's name, its MOA form, and what it reads of a stream's header."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+import reprlib
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from pyaclmoa.bridge.jvm import java_class, java_errors
-from pyaclmoa.methods.spec import Spec, from_stored, moa_object, short_name
-
-
-class LearnerSpec(Spec, ABC):
-    """A live learner is rebuilt whenever a part of the header that it reads has grown."""
-
-    reads_tails: ClassVar[bool] = False
-    """Whether it learns from text, and takes sparse columns as they are."""
-
-    @property
-    @abstractmethod
-    def moa_command(self) -> str: ...
-
-    @property
-    def reads_class_count(self) -> bool:
-        return True
-
-    @property
-    def reads_category_counts(self) -> bool:
-        """If it does, it may also fail on a category that its header lacks."""
-        return True
-
-    def leaves_out(self, columns: Sequence[str], others: bool) -> str:
-        """The note that it cannot use these columns. With no others, that is a refusal."""
-        names = ", ".join(map(repr, columns))
-        fact = f"The learner {self.name!r} cannot use text or sparse columns, such as {names}"
-        if not others:
-            raise ValueError(f"{fact}, and there are no others: use the learner 'rolling'.")
-        return f"{fact}, so it learns from the others alone. 'rolling' can use them all."
-
-    def check(self) -> None:
-        """Refuse a learner that MOA does not know, or that does not classify."""
-        advice = f"use {', '.join(LEARNERS)} or a MOA classifier such as 'lazy.kNN -k 5'"
-        with java_errors(f"Cannot make the learner {self.name!r} ({advice}): "):
-            learner = moa_object(self.moa_command, "moa.classifiers.Classifier")
-        regresses = isinstance(learner, java_class("moa.classifiers.Regressor"))
-        wanted = "MultiClassClassifier" if regresses else "Classifier"
-        if not isinstance(learner, java_class(f"moa.classifiers.{wanted}")):
-            raise ValueError(f"The learner {self.name!r} is no classifier: {advice}.")
+from pyaclmoa.methods.guests.specs import PythonLearner, guest_learner
+from pyaclmoa.methods.spec import LearnerSpec, from_stored, short_name
 
 
 @dataclass(frozen=True)
@@ -77,6 +38,10 @@ class DDM(LearnerSpec):
     base: str = "bayes.NaiveBayes"
     detector: str = "DDM"
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.base, str | LearnerSpec):
+            raise ValueError(f"DDM's base is {self.base!r}: give a MOA classifier as a string.")
+
     @property
     def name(self) -> str:
         named = (name for name, learner in LEARNERS.items() if learner == self)
@@ -98,11 +63,16 @@ class AdaptiveForest(LearnerSpec):
     reads_category_counts: ClassVar[bool] = False
 
 
-class MVCTrees(LearnerSpec):
-    """The trees that `mvc` grows for itself."""
+@dataclass(frozen=True)
+class BuiltIn(LearnerSpec):
+    """The learner of a strategy that takes no other."""
 
-    family = "j48"
+    label: str
     moa_command: ClassVar[str] = ""
+
+    @property
+    def name(self) -> str:
+        return self.label
 
     def check(self) -> None:
         pass
@@ -126,7 +96,8 @@ class MoaClassifier(LearnerSpec):
         return self.command.partition(" ")[0].endswith("meta.RollingEnsemble")
 
 
-Learner = str | LearnerSpec
+Learner = Any
+"""A name, a MOA string, a spec, or a classifier of scikit-learn's, River's or CapyMOA's."""
 
 LEARNERS: dict[str, LearnerSpec] = {
     "rolling": Rolling(),
@@ -137,14 +108,16 @@ LEARNERS: dict[str, LearnerSpec] = {
 
 
 def learner_spec(learner: Learner) -> LearnerSpec:
-    if isinstance(learner, LearnerSpec):
-        return learner
-    if not isinstance(learner, str):
+    found = learner if isinstance(learner, str | LearnerSpec) else guest_learner(learner)
+    if found is None:
         raise ValueError(
-            f"The learner is {learner!r}: give a name, a MOA string, a Rolling or a DDM."
+            f"The learner is {reprlib.repr(learner)}: give a name, a MOA string, a Rolling, "
+            "a DDM, or a classifier of scikit-learn's, River's or CapyMOA's."
         )
-    return LEARNERS.get(short_name(learner)) or MoaClassifier(learner.strip())
+    if isinstance(found, str):
+        return LEARNERS.get(short_name(found)) or MoaClassifier(found.strip())
+    return found
 
 
 def stored_learner(stored: Any) -> LearnerSpec:
-    return learner_spec(from_stored(stored, DDM, Rolling))
+    return learner_spec(from_stored(stored, DDM, Rolling, PythonLearner))

@@ -8,18 +8,18 @@ from typing import Any, Self
 from pyaclmoa.bridge.jvm import java_errors
 from pyaclmoa.checks import require_whole
 from pyaclmoa.methods.goal import Goal
-from pyaclmoa.methods.learners import Learner, LearnerSpec, learner_spec
-from pyaclmoa.methods.spec import moa_object
-from pyaclmoa.methods.strategies import STRATEGIES, Strategy, StrategySpec, strategy_spec
+from pyaclmoa.methods.learners import Learner, learner_spec
+from pyaclmoa.methods.spec import LearnerSpec, StrategySpec, moa_object
+from pyaclmoa.methods.strategies import STRATEGIES, Strategy, strategy_spec
 from pyaclmoa.streams.columns.classes import folded
 from pyaclmoa.streams.reading import listing
 
-USUAL_WARMUP = 500
+USUAL_BUDGET, USUAL_WARMUP = 0.1, 500
 FEWEST_ROWS_TO_CLUSTER = 10
 
 
-class NeedsLabelInHandError(ValueError):
-    """A strategy that cannot wait for its labels was asked to."""
+class UnableError(ValueError):
+    """A strategy was asked to wait for its labels, or to follow a goal, and cannot."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Method:
     warmup: int
     label_delay: int = 0
     round_size: int = 1
+    label_noise: float = 0
     goal: Goal = Goal()  # noqa: RUF009 (it is frozen)
 
     @classmethod
@@ -40,24 +41,26 @@ class Method:
         cls,
         strategy: Strategy,
         learner: Learner,
-        budget: float,
+        budget: float | None,
         seed: int,
         warmup: int | None,
         label_delay: int = 0,
         round_size: int = 1,
+        label_noise: float = 0,
     ) -> Self:
         """The method that a user's options stand for, checked."""
         chooser = strategy_spec(strategy)
-        if not isinstance(budget, Real) or not 0 <= budget <= 1:
-            raise ValueError(f"budget is {budget!r}: give a fraction from 0 to 1, such as 0.1.")
+        if budget is None:
+            budget = USUAL_BUDGET if chooser.own_budget is None else chooser.own_budget
         method = cls(
             chooser,
             chooser.own_learner or learner_spec(learner),
-            float(str(budget * 1)),  # Through its text, so that a float32 0.29 stays 0.29.
+            _fraction("budget", budget),
             require_whole("seed", seed),
             require_whole("warmup", USUAL_WARMUP if warmup is None else warmup),
             require_whole("label_delay", label_delay),
             require_whole("round_size", round_size, 1),
+            _fraction("label_noise", label_noise),
         )
         if label_delay or round_size > 1:
             method.require_late_labels("label_delay" if label_delay else "round_size")
@@ -71,15 +74,25 @@ class Method:
     def require_late_labels(self, feature: str) -> None:
         if not self.strategy.takes_late_labels:
             able = [name for name, strategy in STRATEGIES.items() if strategy.takes_late_labels]
-            raise NeedsLabelInHandError(
-                f"The strategy {self.strategy.name!r} needs each label in hand, so it cannot work "
-                f"with {feature}: use one of {', '.join(able)}."
-            )
+            self._refuse("needs each label in hand", feature, able)
+
+    def require_ours(self, feature: str) -> None:
+        if not self.strategy.is_ours:
+            able = [name for name, strategy in STRATEGIES.items() if strategy.is_ours]
+            waits = self.strategy.takes_late_labels
+            reason = "keeps its own budget and state" if waits else "needs each label in hand"
+            self._refuse(reason, feature, [*able, "or a function"])
+
+    def _refuse(self, reason: str, feature: str, able: Sequence[str]) -> None:
+        raise UnableError(
+            f"The strategy {self.strategy.name!r} {reason}, so it cannot work with {feature}: "
+            f"use one of {', '.join(able)}."
+        )
 
     def aiming(self, goal: Goal) -> Self:
         """This method with a goal. Only our own strategies can follow one."""
         if goal != Goal():
-            self.require_late_labels("find, balanced or quota")
+            self.require_ours("find, balanced or quota")
         return replace(self, goal=goal)
 
     def finding_among(self, classes: Sequence[Any]) -> Self:
@@ -106,9 +119,14 @@ class Method:
         return chooser + delay + rounds + self.goal.moa_flags
 
     @property
+    def has_guests(self) -> bool:
+        return self.strategy.is_guest or self.learner.is_guest
+
+    @property
     def ledger_key(self) -> tuple[object, ...]:
         """Equal for two methods just when they give the same run."""
-        return self.moa_command, self.seed, self.warmup
+        guests = self.strategy.ledger_key, self.learner.ledger_key
+        return self.moa_command, self.seed, self.warmup, self.label_noise, *guests
 
     def build(self, classes: Sequence[Any] = ()) -> Any:
         """The MOA `ALClassifier`, for a header that has these classes by their codes."""
@@ -123,3 +141,9 @@ class Method:
             classifier = moa_object(self.moa_command, "moa.classifiers.active.ALClassifier")
             classifier.prepareForUse()
         return classifier
+
+
+def _fraction(name: str, value: float) -> float:
+    if not isinstance(value, Real) or not 0 <= value <= 1:
+        raise ValueError(f"{name} is {value!r}: give a fraction from 0 to 1, such as 0.1.")
+    return float(str(value * 1))  # Through its text, so that a float32 0.29 stays 0.29.

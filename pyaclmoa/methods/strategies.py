@@ -1,38 +1,15 @@
 """The strategies: each one's name, its MOA form, and what it can do."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pyaclmoa.checks import require_whole
-from pyaclmoa.methods.learners import LearnerSpec, MVCTrees
-from pyaclmoa.methods.spec import Spec, from_stored, short_name
+from pyaclmoa.methods.guests.specs import PythonUtility, ScikitActiveml, guest_strategy
+from pyaclmoa.methods.learners import BuiltIn
+from pyaclmoa.methods.moa_strategy import moa_strategy
+from pyaclmoa.methods.spec import StrategySpec, from_stored, short_name
 
 LARGEST_BATCH = 10_000
-
-
-class StrategySpec(Spec, ABC):
-    takes_late_labels: ClassVar[bool] = True
-    """False for a strategy that sees the label before it decides, and so cannot wait for it."""
-    draws_by_chance: ClassVar[bool] = True
-    """Whether every row has a known chance of being asked for, as an estimate needs."""
-    own_learner: ClassVar[LearnerSpec | None] = None
-
-    @abstractmethod
-    def moa_command(self, learner: str, budget: float) -> str:
-        """The active learner in MOA's command-line form."""
-
-    @property
-    def counts_clusters(self) -> bool:
-        """Whether the layered HMM must count the warm-up's clusters before it can choose."""
-        return False
-
-    @property
-    def clusters(self) -> int | None:
-        return None
-
-    def with_clusters(self, count: int) -> "StrategySpec":
-        return self
 
 
 @dataclass(frozen=True)
@@ -97,8 +74,8 @@ class Full(StrategySpec):
 
 class MVC(StrategySpec):
     family = "mvc"
-    takes_late_labels = False
-    own_learner = MVCTrees()
+    takes_late_labels = is_ours = False
+    own_learner = BuiltIn("j48")
 
     def moa_command(self, learner: str, budget: float) -> str:
         return f"MVC -b {budget}"
@@ -106,7 +83,7 @@ class MVC(StrategySpec):
 
 class MoaRandom(StrategySpec):
     family = "random"
-    takes_late_labels = False
+    takes_late_labels = is_ours = False
 
     def moa_command(self, learner: str, budget: float) -> str:
         return f"ALRandom -l ({learner}) -b (FixedBM -b {budget})"
@@ -114,7 +91,7 @@ class MoaRandom(StrategySpec):
 
 @dataclass(frozen=True)
 class MoaUncertainty(StrategySpec):
-    takes_late_labels = False
+    takes_late_labels = is_ours = False
     short: str
     rule: str
 
@@ -131,7 +108,8 @@ def _set_whole(strategy: StrategySpec, option: str) -> None:
     object.__setattr__(strategy, option, whole)
 
 
-Strategy = str | StrategySpec
+Strategy = Any
+"""A name, a MOA string, a spec, a function, or a stream strategy of scikit-activeml's."""
 
 STRATEGIES: dict[str, StrategySpec] = {
     strategy.name: strategy
@@ -141,6 +119,7 @@ STRATEGIES: dict[str, StrategySpec] = {
         MoaUncertainty("var-unc", "VarUncertainty"),
         MoaUncertainty("fixed-unc", "FixedUncertainty"),
         MoaUncertainty("sel-sampling", "SelSampling"),
+        *(ScikitActiveml(name, name) for name in ("split", "pals", "dbal", "cogdqs")),
     )
 }
 
@@ -148,12 +127,19 @@ STRATEGIES: dict[str, StrategySpec] = {
 def strategy_spec(strategy: Strategy) -> StrategySpec:
     if isinstance(strategy, StrategySpec):
         return strategy
-    if short_name(strategy) not in STRATEGIES:
-        raise ValueError(f"Unknown strategy {strategy!r}: use one of {', '.join(STRATEGIES)}.")
-    return STRATEGIES[short_name(strategy)]
+    if isinstance(strategy, str):
+        found = STRATEGIES.get(short_name(strategy)) or moa_strategy(strategy.strip())
+    else:
+        found = guest_strategy(strategy)
+    if found is None:
+        raise ValueError(
+            f"Unknown strategy {strategy!r}: use one of {', '.join(STRATEGIES)}, a MOA active "
+            "learner, or a function of rows and probabilities."
+        )
+    return found
 
 
-def strategy_with(name: str | None, **options: Any) -> StrategySpec:
+def strategy_with(name: Strategy | None, **options: Any) -> StrategySpec:
     """The named strategy with those of the options that are not None.
 
     With no name it is `paced`, unless there are options, which imply `aclstream`.
@@ -162,9 +148,11 @@ def strategy_with(name: str | None, **options: Any) -> StrategySpec:
     strategy = strategy_spec(name or ("aclstream" if given else "paced"))
     for option in given:
         if not hasattr(strategy, option):
-            raise ValueError(f"The strategy {name!r} has no {option}: leave that option out.")
-    return replace(strategy, **given)
+            raise ValueError(
+                f"The strategy {strategy.name!r} has no {option}: leave that option out."
+            )
+    return replace(strategy, **given) if given else strategy
 
 
 def stored_strategy(stored: Any) -> StrategySpec:
-    return strategy_spec(from_stored(stored, ACLStream, BatchRandom))
+    return strategy_spec(from_stored(stored, ACLStream, BatchRandom, PythonUtility))

@@ -54,6 +54,12 @@ public final class BlockEngine {
     return Slices.run(header, block, row -> write(engine.predict(row), opinions));
   }
 
+  /** Like {@link #predict}, where the opinions already hold a Python learner's votes. */
+  public boolean decide(BlockHeader header, DoubleBuffer block, DoubleBuffer opinions) {
+    return Slices.run(
+        header, block, row -> write(engine.probabilities(peek(row, opinions), row), opinions));
+  }
+
   /** Like {@link #predict}, for the stream's next rows. */
   public boolean observe(BlockHeader header, DoubleBuffer block, DoubleBuffer opinions) {
     return Slices.run(
@@ -63,6 +69,21 @@ public final class BlockEngine {
           Row row = engine.forecast(instance);
           write(row.probabilities(), opinions);
           requests.addAll(engine.observe(row));
+        });
+  }
+
+  /**
+   * Like {@link #observe}, where the opinions already hold the probabilities of a model that lives
+   * elsewhere. The predictions are that model's own, so no goal tilts them.
+   */
+  public boolean observeFor(BlockHeader header, DoubleBuffer block, DoubleBuffer opinions) {
+    return Slices.run(
+        header,
+        block,
+        instance -> {
+          double[] given = peek(instance, opinions);
+          opinions.put(given).put(Decision.of(given));
+          requests.addAll(engine.observe(engine.forecast(instance), given));
         });
   }
 
@@ -122,6 +143,12 @@ public final class BlockEngine {
 
   private void write(double[] probabilities, DoubleBuffer opinions) {
     opinions.put(probabilities).put(Decision.of(engine.goal().votes(probabilities)));
+  }
+
+  private static double[] peek(Instance row, DoubleBuffer opinions) {
+    double[] votes = new double[row.numClasses()];
+    opinions.get(opinions.position(), votes);
+    return votes;
   }
 
   private static void add(Row row, double chance, DoubleStream.Builder numbers) {

@@ -10,6 +10,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import moa.classifiers.active.ALClassifier;
 import moa.evaluation.ALWholeRunEvaluator;
+import pyaclmoa.engine.Guests;
 import pyaclmoa.evaluation.Evaluation;
 import pyaclmoa.evaluation.Scores;
 
@@ -31,6 +32,7 @@ public final class BlockEvaluation {
       BlockHeader header,
       int warmup,
       int seed,
+      Guests guests,
       int window,
       boolean keepRows) {
     this.header = header;
@@ -40,7 +42,7 @@ public final class BlockEvaluation {
     evaluator.widthOption.setValue(window);
     evaluator.prepareForUse();
     scores = evaluator.scores();
-    evaluation = new Evaluation(learner, evaluator, header.forMoa(), warmup, seed);
+    evaluation = new Evaluation(learner, evaluator, header.forMoa(), warmup, seed, guests);
     labelsByClass = new long[header.forMoa().numClasses()];
     evaluation.onRequest(
         (row, label) -> {

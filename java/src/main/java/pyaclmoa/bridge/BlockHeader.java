@@ -44,7 +44,7 @@ public final class BlockHeader {
     return Coordinates.of(rows);
   }
 
-  InstancesHeader forMoa() {
+  public InstancesHeader forMoa() {
     return header;
   }
 

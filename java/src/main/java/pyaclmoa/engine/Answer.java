@@ -2,6 +2,7 @@ package pyaclmoa.engine;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A label, with what was known of its row on arrival.
@@ -23,6 +24,14 @@ public record Answer(
         request.chance(),
         warmup,
         label);
+  }
+
+  public static long[] ids(List<Answer> round) {
+    return round.stream().mapToLong(Answer::id).toArray();
+  }
+
+  public static int[] labels(List<Answer> round) {
+    return round.stream().mapToInt(Answer::label).toArray();
   }
 
   /** Whether it was given freely, outside the stream. */

@@ -42,12 +42,22 @@ public final class Engine implements Resumable {
   /** Takes the row just forecast, and returns the requests that are now made. */
   public List<Request> observe(Row row) {
     learner.see(row, rowsSeen < warmup);
+    return choose(row);
+  }
+
+  /** Likewise, but chooses by the probabilities of a model that lives elsewhere. */
+  public List<Request> observe(Row row, double[] elsewhere) {
+    learner.see(row, rowsSeen < warmup);
+    return choose(new Row(row.id(), row.features(), elsewhere, row.surroundings()));
+  }
+
+  private List<Request> choose(Row row) {
     if (rowsSeen++ < warmup) {
       List<Request> requests = requestsLeft > 0 ? List.of(new Request(row, 1)) : List.of();
       requestsLeft -= requests.size();
       return requests;
     }
-    if (selector.quota().isEmpty()) {
+    if (selector.spendsTheBudget()) {
       budget.earn();
     }
     return charge(selector.offer(row, available()));
@@ -67,11 +77,13 @@ public final class Engine implements Resumable {
   public void teach(List<Answer> round) {
     for (Answer answer : round) {
       goal.meet(answer.features());
-      goal.learn(answer, () -> predict(answer.features()));
+      goal.learn(
+          answer, () -> probabilities(learner.votesBeforeLearning(answer), answer.features()));
     }
     for (Answer answer : round) {
       knownClasses.set(answer.label());
     }
+    selector.hear(round);
     learner.learn(round);
   }
 
@@ -121,7 +133,8 @@ public final class Engine implements Resumable {
     return budget;
   }
 
-  private double[] probabilities(double[] votes, Instance row) {
+  /** A learner's votes on a row, as probabilities. */
+  public double[] probabilities(double[] votes, Instance row) {
     goal.meet(row);
     return Votes.toProbabilities(votes, row.numClasses(), knownClasses);
   }
@@ -131,7 +144,7 @@ public final class Engine implements Resumable {
   }
 
   private List<Request> charge(List<Request> requests) {
-    budget.spend(selector.quota().isEmpty() ? requests.size() : 0);
+    budget.spend(selector.spendsTheBudget() ? requests.size() : 0);
     requestsLeft -= requests.size();
     return requests.isEmpty() ? requests : requests.stream().map(this::withSurroundings).toList();
   }

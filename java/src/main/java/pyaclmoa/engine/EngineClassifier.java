@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import moa.classifiers.Classifier;
 import moa.core.StringUtils;
@@ -52,6 +53,7 @@ public abstract class EngineClassifier extends BudgetedClassifier {
   private final Queue<Promise> promises = new ArrayDeque<>();
   private Engine engine;
   private long latestId;
+  private transient Guests guests;
   private transient Instance lastInstance;
   private transient Row lastRow;
 
@@ -63,12 +65,21 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   protected abstract Selector newSelector(Utility utility);
 
+  /** Uses these parts in every engine from now on. */
+  public final void host(Guests guests) {
+    this.guests = guests;
+  }
+
+  private Guests guests() {
+    return Objects.requireNonNullElse(guests, Guests.NONE); // A copy by MOA has none.
+  }
+
   /** A fresh engine with these options. */
   public final Engine newEngine() {
     Classifier template = (Classifier) getPreparedClassOption(baseLearnerOption);
     Goal goal = newGoal();
     return new Engine(
-        MoaLearner.like(template, randomSeed).forEngine(),
+        guests().learner().orElseGet(() -> MoaLearner.like(template, randomSeed).forEngine()),
         goal,
         selectorFor(goal),
         new Budget(budgetOption.getValue()),
@@ -92,7 +103,9 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   private Selector selectorFor(Goal goal) {
     int quota = quotaOption.getValue();
-    return quota < 0 ? newSelector(goal) : new QuotaChoice(goal, quota, randomSeed);
+    Utility utility = guests().utility().orElse(goal);
+    Selector ours = quota < 0 ? newSelector(utility) : new QuotaChoice(utility, quota, randomSeed);
+    return guests().selector().orElse(ours);
   }
 
   @Override

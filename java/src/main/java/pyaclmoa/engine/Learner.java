@@ -25,6 +25,11 @@ public interface Learner extends Resumable {
   /** The votes on a row taken by itself. Changes nothing. */
   double[] votes(Instance row);
 
+  /** The votes on a row whose label has come, and is not learnt yet. Changes nothing. */
+  default double[] votesBeforeLearning(Answer answer) {
+    return votes(Row.withoutClass(answer.features()));
+  }
+
   /** The votes on the stream's next row, which may draw on the rows before it. Changes nothing. */
   default Forecast forecast(long id, Instance row) {
     return new Forecast(votes(row), ALONE);

@@ -1,9 +1,9 @@
 package pyaclmoa.engine;
 
-import java.io.Serializable;
+import java.util.List;
 
 /** Says how much a row's label is worth. A {@link Selector} decides what to spend on that. */
-public interface Utility extends Serializable {
+public interface Utility extends Resumable {
   /** How a round's labels are best shared among its rows. */
   enum Sharing {
     /** Worthy rows teach alike, so the labels are spread along the round. */
@@ -14,8 +14,8 @@ public interface Utility extends Serializable {
     BY_CLUSTER
   }
 
-  /** A worth above 0, on any scale. */
-  double worth(double[] probabilities);
+  /** A worth above 0, on any scale, for each row of a round. */
+  double[] worths(List<Row> rows);
 
   default Sharing sharing() {
     return Sharing.SPREAD;

@@ -4,6 +4,7 @@ import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import moa.classifiers.active.ALClassifier;
 import moa.core.InstanceExample;
@@ -11,6 +12,9 @@ import moa.evaluation.ALClassificationPerformanceEvaluator;
 import pyaclmoa.engine.BudgetedClassifier;
 import pyaclmoa.engine.BudgetedClassifier.RequestListener;
 import pyaclmoa.engine.Decision;
+import pyaclmoa.engine.EngineClassifier;
+import pyaclmoa.engine.Guests;
+import pyaclmoa.engine.Row;
 import pyaclmoa.engine.Seeds;
 import pyaclmoa.engine.Votes;
 
@@ -25,9 +29,11 @@ public final class Evaluation {
   private final ALClassifier learner;
   private final ALClassificationPerformanceEvaluator evaluator;
   private final int warmup;
+  private final int seed;
   private final Consumer<Instance> warmupLesson;
   private final Optional<Pupil> pupil;
   private RequestListener requestListener = (row, label) -> {};
+  private double labelNoise;
   private double[] lastOpinion;
   private InstanceExample lastScored;
   private long rowsLabelled;
@@ -38,7 +44,8 @@ public final class Evaluation {
       ALClassificationPerformanceEvaluator evaluator,
       InstancesHeader header,
       int warmup,
-      int seed) {
+      int seed,
+      Guests guests) {
     if (!header.classAttribute().isNominal()) {
       throw new IllegalArgumentException(
           "The class column '%s' is continuous: choose a column of categories."
@@ -47,6 +54,10 @@ public final class Evaluation {
     this.learner = learner;
     this.evaluator = evaluator;
     this.warmup = warmup;
+    this.seed = seed;
+    if (learner instanceof EngineClassifier engine) {
+      engine.host(guests);
+    }
     if (learner instanceof BudgetedClassifier ours) {
       ours.begin(warmup, seed);
       ours.onRequest((id, label) -> requestListener.hear(id - warmup, label));
@@ -55,7 +66,11 @@ public final class Evaluation {
       learner.resetLearning();
     }
 
-    pupil = Pupil.placedIn(learner, seed);
+    pupil = Pupil.placedIn(learner, seed, guests.learner());
+    if (guests.learner().isPresent() && pupil.isEmpty() && !(learner instanceof EngineClassifier)) {
+      throw new IllegalArgumentException(
+          "This strategy cannot teach a Python learner: give it one of MOA's.");
+    }
     warmupLesson = (pupil.isPresent() ? pupil.get() : learner)::trainOnInstance;
     learner.setModelContext(header);
   }
@@ -63,6 +78,11 @@ public final class Evaluation {
   /** Tells the listener which scored rows, counted from 0, are asked for. */
   public void onRequest(RequestListener listener) {
     requestListener = listener;
+  }
+
+  /** Gives each label this chance of being another class when it is taught. */
+  public void addLabelNoise(double chance) {
+    labelNoise = chance;
   }
 
   /** Takes the stream's next row, and returns its predicted class. */
@@ -74,23 +94,43 @@ public final class Evaluation {
     boolean inWarmup = rowsLabelled++ < warmup;
     pupil.ifPresent(own -> own.meet(row, inWarmup));
     if (inWarmup) {
-      warmupLesson.accept(row);
+      teach(warmupLesson, row);
       learner.getLastLabelAcqReport();
       return NOT_SCORED;
     }
     lastScored = new InstanceExample(row);
-    double[] votes = learner.getVotesForInstance(row);
+    boolean hidesTheClass = learner instanceof BudgetedClassifier || pupil.isPresent();
+    double[] votes = learner.getVotesForInstance(hidesTheClass ? row : Row.withoutClass(row));
     lastOpinion =
         learner instanceof BudgetedClassifier ours ? ours.probabilitiesBehind(votes) : votes;
     evaluator.addResult(lastScored, votes);
     int prediction = Decision.of(votes);
-    learner.trainOnInstance(row);
+    int label = teach(learner::trainOnInstance, row);
     int requests = learner.getLastLabelAcqReport();
     evaluator.doLabelAcqReport(lastScored, requests);
     if (requests > 0 && !(learner instanceof BudgetedClassifier)) {
-      requestListener.hear(rowsScored() - 1, (int) row.classValue());
+      requestListener.hear(rowsScored() - 1, label);
     }
     return prediction;
+  }
+
+  /** Offers the row with the label that a labeller would give, and returns that label. */
+  private int teach(Consumer<Instance> lesson, Instance row) {
+    int label = (int) row.classValue();
+    int classes = row.numClasses();
+    if (labelNoise > 0 && classes > 1) {
+      // These steps are far from any that a method draws on. Every method meets the same slips.
+      SplittableRandom random = Seeds.forStep(seed, Long.MIN_VALUE + rowsLabelled);
+      if (random.nextDouble() < labelNoise) {
+        int slip = (label + 1 + random.nextInt(classes - 1)) % classes;
+        Instance mislabelled = Row.withoutClass(row);
+        mislabelled.setClassValue(slip);
+        lesson.accept(mislabelled);
+        return slip;
+      }
+    }
+    lesson.accept(row);
+    return label;
   }
 
   /** The probabilities of the row just scored. */

@@ -28,18 +28,18 @@ final class Pupil extends AbstractClassifier {
   private Row row;
   private boolean warmup;
 
-  private Pupil(Classifier template, int seed) {
-    learner = MoaLearner.like(template, seed).forEngine();
+  private Pupil(Classifier template, int seed, Optional<Learner> guest) {
+    learner = guest.orElseGet(() -> MoaLearner.like(template, seed).forEngine());
   }
 
   /** Puts a pupil in the place of the strategy's learner, if it is a strategy of MOA's. */
-  static Optional<Pupil> placedIn(ALClassifier strategy, int seed) {
+  static Optional<Pupil> placedIn(ALClassifier strategy, int seed, Optional<Learner> guest) {
     Pupil pupil = null;
     if (strategy instanceof ALUncertainty uncertainty) {
       uncertainty.numInstancesInitOption.setValue(0);
-      uncertainty.classifier = pupil = new Pupil(uncertainty.classifier, seed);
+      uncertainty.classifier = pupil = new Pupil(uncertainty.classifier, seed, guest);
     } else if (strategy instanceof ALRandom random) {
-      random.classifier = pupil = new Pupil(random.classifier, seed);
+      random.classifier = pupil = new Pupil(random.classifier, seed, guest);
     }
     return Optional.ofNullable(pupil);
   }

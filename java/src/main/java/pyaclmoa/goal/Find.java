@@ -17,6 +17,7 @@ public final class Find implements Goal {
   private final Threshold threshold = new Threshold();
   private int code = -1;
   private boolean isSeen;
+  private boolean isKnownElsewhere;
 
   public Find(String name) {
     this.name = name;
@@ -36,12 +37,21 @@ public final class Find implements Goal {
   /** Squared, so that row by row the many unlikely rows do not outweigh the few likely ones. */
   @Override
   public double worth(double[] probabilities) {
-    return isSeen ? probabilities[code] * probabilities[code] + LEAST_WORTH : 1;
+    return canRank() ? probabilities[code] * probabilities[code] + LEAST_WORTH : 1;
   }
 
   @Override
   public Sharing sharing() {
-    return isSeen ? Sharing.BEST : Sharing.BY_CLUSTER;
+    return canRank() ? Sharing.BEST : Sharing.BY_CLUSTER;
+  }
+
+  @Override
+  public void modelIsElsewhere(boolean elsewhere) {
+    isKnownElsewhere = elsewhere;
+  }
+
+  private boolean canRank() {
+    return isSeen || isKnownElsewhere;
   }
 
   @Override

@@ -49,10 +49,9 @@ public final class PacedChoice implements Selector {
 
   @Override
   public List<Request> endRound(long available) {
-    double[] worths = new double[rows.size()];
+    double[] worths = utility.worths(rows);
     double pace = 0;
     for (int i = 0; i < worths.length; i++) {
-      worths[i] = utility.worth(rows.get(i).probabilities());
       rowsRemembered = Math.min(rowsRemembered + 1, LABELS_REMEMBERED / budget);
       meanWorth += (worths[i] - meanWorth) / rowsRemembered;
       pace += budget * (EVEN_SHARE + (1 - EVEN_SHARE) * worths[i] / meanWorth);
@@ -82,12 +81,14 @@ public final class PacedChoice implements Selector {
 
   @Override
   public void save(State state) {
+    utility.save(state);
     state.put(ROWS, rowsRemembered);
     state.put(MEAN_WORTH, meanWorth);
   }
 
   @Override
   public void restore(State state) {
+    utility.restore(state);
     rowsRemembered = state.number(ROWS);
     meanWorth = state.number(MEAN_WORTH);
   }

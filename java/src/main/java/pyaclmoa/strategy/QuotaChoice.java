@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import pyaclmoa.engine.Request;
 import pyaclmoa.engine.Row;
 import pyaclmoa.engine.Selector;
+import pyaclmoa.engine.State;
 import pyaclmoa.engine.Utility;
 
 /** Asks for a fixed number of each round's rows, in place of a budget, the worthiest first. */
@@ -35,10 +36,11 @@ public final class QuotaChoice implements Selector {
 
   @Override
   public List<Request> endRound(long available) {
-    double[] worths = rows.stream().map(Row::probabilities).mapToDouble(utility::worth).toArray();
+    double[] worths = utility.worths(rows);
     double labels = Math.min(available, rows.size());
     List<Request> requests = Pool.requests(rows, worths, labels, utility.sharing(), seed);
-    requests.sort(Comparator.comparingDouble(each -> -utility.worth(each.row().probabilities())));
+    requests.sort(
+        Comparator.comparingDouble(each -> -worths[(int) (each.row().id() - rows.get(0).id())]));
     rows.clear();
     return requests;
   }
@@ -46,6 +48,16 @@ public final class QuotaChoice implements Selector {
   @Override
   public List<Row> waiting() {
     return rows;
+  }
+
+  @Override
+  public void save(State state) {
+    utility.save(state);
+  }
+
+  @Override
+  public void restore(State state) {
+    utility.restore(state);
   }
 
   /** A quota is for its own round, so rows that waited in an earlier batch are passed over. */

@@ -1,5 +1,6 @@
 package moa.tasks.meta;
 
+import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import moa.evaluation.ALClassificationPerformanceEvaluator;
 import moa.options.ClassOption;
 import moa.streams.ExampleStream;
 import moa.tasks.TaskMonitor;
+import pyaclmoa.engine.Guests;
 import pyaclmoa.evaluation.Evaluation;
 import pyaclmoa.evaluation.TaskCurve;
 
@@ -23,6 +25,9 @@ public class EvaluateACLStream extends ALPrequentialEvaluationTask {
 
   public final IntOption seedOption =
       new IntOption("seed", 'r', "Seeds the strategy and every nested learner.", 1);
+
+  public final FloatOption labelNoiseOption =
+      new FloatOption("labelNoise", 'z', "The chance that a label is taught as another.", 0, 0, 1);
 
   public EvaluateACLStream() {
     learnerOption = withDefault(learnerOption, "ACLStream");
@@ -58,7 +63,13 @@ public class EvaluateACLStream extends ALPrequentialEvaluationTask {
     var evaluator = (ALClassificationPerformanceEvaluator) getPreparedClassOption(evaluatorOption);
     var evaluation =
         new Evaluation(
-            learner, evaluator, stream.getHeader(), warmupOption.getValue(), seedOption.getValue());
+            learner,
+            evaluator,
+            stream.getHeader(),
+            warmupOption.getValue(),
+            seedOption.getValue(),
+            Guests.NONE);
+    evaluation.addLabelNoise(labelNoiseOption.getValue());
     var curve =
         new TaskCurve(
             evaluation, evaluator, learner, Optional.ofNullable(dumpFileOption.getFile()));

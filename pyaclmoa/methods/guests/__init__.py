@@ -1,0 +1,1 @@
+"""Guests: learners and strategies written in Python, which the Java engine calls."""
