@@ -68,3 +68,22 @@ def _understood(stream: "Stream", rows: int) -> dict[str, str]:
         "stream": f"{stream.name}: {rows:,} rows; {', '.join(counts)} columns",
         "class": f"{target.name!r}, with {len(target.categories):,} classes: {classes}",
     }
+
+
+@command()
+@argument("stream", default="demo")
+@options.strategy
+@options.learner
+@options.stream
+def check(stream: str, strategy: Any, learner: Any, limit: int | None, **reading: Any) -> None:
+    """Run the checks that our own methods pass on yours.
+
+    They use the first 700 rows of STREAM, which is demo unless your method needs certain columns.
+    """
+    from pyaclmoa.evaluation.checking import ROWS, check_method
+
+    method = ("paced" if strategy is None else strategy, "rolling" if learner is None else learner)
+    try:
+        print_facts(check_method(*method, stream, limit=limit or ROWS, **reading))
+    except AssertionError as failures:
+        raise ValueError(str(failures)) from None
