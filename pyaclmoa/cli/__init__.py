@@ -22,7 +22,7 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        *(run.run, compare.compare, clusters.clusters),
+        *(run.run, compare.compare, run.check, clusters.clusters),
         *(live.ask, live.teach, live.learn, live.predict, live.status, live.labels),
         serve.serve,
         *(
@@ -57,8 +57,14 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except click.ClickException as mistake:
         _fail(f"{mistake.format_message()} See --help.")
-    except (ValueError, OSError) as mistake:
-        _fail(str(mistake))
+    except Exception as error:
+        from pyaclmoa.methods.guests.blame import users_traceback
+
+        if trace := users_traceback(error):
+            sys.exit(trace.rstrip())
+        if not isinstance(error, ValueError | OSError):
+            raise
+        _fail(str(error))
 
 
 def _fail(message: str) -> None:

@@ -23,6 +23,7 @@ def print_note(note: object) -> None:
 
 def print_csv(table: "pd.DataFrame", path: Path | None = None) -> None:
     """To standard output or a file, in UTF-8 whatever the locale, so that `teach` reads it back."""
+    from pyaclmoa.live.frames import plain_rows
     from pyaclmoa.streams.stream import block_rows
 
     step = block_rows(table.shape[1])
@@ -30,10 +31,4 @@ def print_csv(table: "pd.DataFrame", path: Path | None = None) -> None:
     with open(target, "w", encoding="utf-8", newline="", closefd=bool(path)) as out:
         write_rows(out, [table.columns])
         for start in range(0, len(table), step):
-            part = table.iloc[start : start + step]
-            cells = part.astype(object).where(part.notna(), None)
-            write_rows(out, (map(_whole_if_exact, row) for row in cells.to_numpy().tolist()))
-
-
-def _whole_if_exact(cell: object) -> object:
-    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
+            write_rows(out, plain_rows(table.iloc[start : start + step]))

@@ -15,6 +15,8 @@ from pyaclmoa.cli import live, options
 @option("--host", default="127.0.0.1", metavar="H", help="The address to listen on.")
 @option("--port", default=8000, type=IntRange(0, 65535), metavar="N", help="0 takes a free one.")
 @live.key
+@options.strategy
+@options.learner
 @option("--classes", metavar="A,B", help="The classes that labellers choose from.")
 @option("--budget", type=float, metavar="B", help="The fraction of rows to label (0.1).")
 @option("--warmup", type=int, metavar="N", help="The first N rows are all asked for (500).")

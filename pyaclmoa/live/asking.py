@@ -14,7 +14,7 @@ from pyaclmoa.live.model import Choice, Model
 from pyaclmoa.live.project import Project, now
 from pyaclmoa.live.reports import Predictions, Step
 from pyaclmoa.live.source import Source
-from pyaclmoa.live.store.records import KeptRow, Pending, SeenFile
+from pyaclmoa.live.store.records import KeptRow, Pending, Receipt, SeenFile
 from pyaclmoa.live.tails import kept_rows
 from pyaclmoa.streams import Block
 
@@ -29,7 +29,7 @@ def observe(
     elsewhere = take_probabilities(project, source, probabilities)
     digest = source.digest() if project.options.id is None else None
     for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
-        return _observe_again(project, model, intake, seen, elsewhere)
+        return observe_again(project, model, intake, seen, elsewhere)
     round = Round(project, model, quota)
     codes = round.observe(intake, elsewhere)
     requests = round.end()
@@ -62,9 +62,14 @@ def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]
     return np.concatenate(opinions), intake.index
 
 
-def _observe_again(
-    project: Project, model: Model, intake: Intake, seen: SeenFile, elsewhere: Block | None
+def observe_again(
+    project: Project,
+    model: Model,
+    intake: Intake,
+    seen: SeenFile | Receipt,
+    elsewhere: Block | None,
 ) -> Step:
+    """Only predict rows that came before, and give their pending requests again."""
     model.catch_up()
     codes = [_classes(model, *each) for each in _chunks(intake, elsewhere)]
     clause = "WHERE id IN (SELECT row FROM pending) AND asked_at_row BETWEEN ? AND ? ORDER BY id"
@@ -144,7 +149,7 @@ class Round:
             if not self._was_learnt_meanwhile(row)
         ]
         tables.put(requests)
-        tables.put([Pending(row.id, seen) for row in requests])
+        tables.put([Pending(row.id, seen, rank) for rank, row in enumerate(requests)])
         made, warmup_rows = project.progress.requests + len(requests), min(seen, self._warmup_end)
         project.update(rows_seen=seen, warmup_rows=warmup_rows, requests=made, **state)
         self._model.stream_was_stored()

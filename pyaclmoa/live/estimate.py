@@ -22,6 +22,7 @@ LEAST_SHARE_ANSWERED = 0.2
 MOST_ROWS_SINCE = 5
 # In standard errors. It is strict, because people look at the status day after day.
 FALL = 2.8
+HAS_LABELS = "EXISTS (SELECT 1 FROM labels WHERE row >= first_row AND row < end_row)"
 
 
 class Stretch(NamedTuple):
@@ -51,22 +52,29 @@ class Estimate:
 
 
 def estimate(project: Project, classes: int) -> Estimate:
-    stretches = _stretches(project, classes)
+    recent, found = estimate_accuracy(project, classes, project.progress.rows_seen)
+    if recent is not None:
+        for code in project.classes.in_use():
+            _add_class(found, recent, code)
+    return found
+
+
+def estimate_accuracy(project: Project, classes: int, end: int) -> tuple[Stretch | None, Estimate]:
+    """The rows that lead up to the row `end`, and the estimate for them, with no class's scores."""
+    stretches = _stretches(project, classes, end)
     recent, earlier = _take(stretches, RECENT_ANSWERS), _take(stretches, EARLIER_ANSWERS)
     if recent is None:
-        return Estimate(_why_not(project))
+        return None, Estimate(_why_not(project))
     rows = int(recent.sums[:, PREDICTED].sum())
-    if (since := project.progress.rows_seen - recent.end_row) > MOST_ROWS_SINCE * rows:
-        return Estimate(f"the latest {since:,} rows have no answered requests that had a chance")
+    if (since := end - recent.end_row) > MOST_ROWS_SINCE * rows:
+        reason = f"the latest {since:,} rows have no answered requests that had a chance"
+        return None, Estimate(reason)
     accuracy, fell_from = _accuracy(recent), None
     if earlier is not None:
         before = _accuracy(earlier)
         if before.value - accuracy.value > FALL * math.hypot(before.error, accuracy.error):
             fell_from = before.value
-    found = Estimate(None, accuracy, rows, len(recent.labels), fell_from=fell_from)
-    for code in project.classes.in_use():
-        _add_class(found, recent, code)
-    return found
+    return recent, Estimate(None, accuracy, rows, len(recent.labels), fell_from=fell_from)
 
 
 def _accuracy(rows: Stretch) -> Share:
@@ -110,15 +118,17 @@ def _take(stretches: Iterator[Stretch], wanted: int) -> Stretch | None:
     return Stretch(taken[-1].first_row, taken[0].end_row, sum(sums), *map(np.concatenate, drawn))  # type: ignore[arg-type]
 
 
-def _stretches(project: Project, classes: int) -> Iterator[Stretch]:
+def _stretches(project: Project, classes: int, before: int) -> Iterator[Stretch]:
     """From the latest back, those whose requests have been answered enough to speak for them."""
-    tables, before = project.tables, project.progress.rows_seen
-    older = "WHERE first_row < ? AND first_row >= ? ORDER BY first_row DESC LIMIT 1"
+    tables = project.tables
+    older = (
+        f"WHERE first_row < ? AND first_row >= ? AND {HAS_LABELS} ORDER BY first_row DESC LIMIT 1"
+    )
     asked = "WHERE id >= ? AND id < ? AND asked_at_row IS NOT NULL"
     while found := tables.select(Tally, older, before, project.options.model_since):
         tally, before = found[0], found[0].first_row
         labels = tables.select(Label, "WHERE row >= ? AND row < ?", *tally[:2])
-        requests = tables.select(KeptRow, asked, *tally[:2]) if labels else []
+        requests = tables.select(KeptRow, asked, *tally[:2])
         chances = np.array([request.chance for request in requests], float)
         if np.isnan(chances).any():
             return

@@ -83,7 +83,7 @@ def observe_next(project: Project, model: Model) -> int:
     progress, quota = project.progress, project.options.method.goal.quota
     first, clause = progress.filed_rows_observed, "WHERE id >= ? ORDER BY id LIMIT ?"
     rows = project.tables.select(FiledRow, clause, first, _round_size(project))
-    step = asking.observe(project, model, Source(frame_of(project, rows), {}), quota)
+    step = asking.observe(project, model, Source(frame_of(project, rows), {}), quota, None)
     project.tables.put(
         [
             row._replace(row=id if row.key is None else project.tables.row_of_key(row.key))

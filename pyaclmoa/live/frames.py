@@ -12,7 +12,10 @@ from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import LABEL, REQUEST_ID, features_by_place
 from pyaclmoa.live.store.records import Answer, KeptRow, Label
 from pyaclmoa.live.vocabulary import plain
+from pyaclmoa.streams import Block
 from pyaclmoa.streams.columns.schema import Field
+
+LARGEST_EXACT = 1e15
 
 
 def cells_by_name(fields: Sequence[Field], rows: Sequence[KeptRow]) -> dict[str, list[Any]]:
@@ -34,10 +37,27 @@ def rows_frame(fields: tuple[Field, ...], rows: Sequence[KeptRow]) -> pd.DataFra
     return _rows_frame(fields, rows) if rows else _empty_frame(fields).copy()
 
 
+def plain_rows(frame: pd.DataFrame) -> list[list[Any]]:
+    """Each row's cells, with None for a missing one, and whole numbers without a fraction."""
+    rows = frame.to_numpy(object, copy=True)
+    rows[pd.isna(rows)] = None
+    return [list(map(whole_if_exact, row)) for row in rows.tolist()]
+
+
+def whole_if_exact(cell: Any) -> Any:
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < LARGEST_EXACT
+    return int(cell) if is_whole else cell
+
+
 def labels_frame(project: Project) -> pd.DataFrame:
     labels = project.tables.select(Label, "ORDER BY position")
     frame = rows_frame(project.schema.fields, project.rows([label.row for label in labels]))
     return frame.assign(**{LABEL: [project.classes.names[label.class_code] for label in labels]})
+
+
+def probabilities_frame(project: Project, opinions: Block, index: Any) -> pd.DataFrame:
+    codes = project.classes.in_use()
+    return pd.DataFrame(opinions[:, codes], index, [project.classes.names[c] for c in codes])
 
 
 def history_frame(project: Project, answers: Sequence[Answer]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from pyaclmoa.bridge.tails import Rows, joined_texts
 from pyaclmoa.live import columns
+from pyaclmoa.live.frames import LARGEST_EXACT
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import KeptRow
@@ -24,11 +25,11 @@ from pyaclmoa.streams.columns.coders import Verbatim
 from pyaclmoa.streams.reading import listing, quote
 from pyaclmoa.streams.stream import PART_ROWS, block_rows
 from pyaclmoa.streams.typed import type_table
+from pyaclmoa.streams.untyped import Batch
 
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"), default=str)
 # Zip codes, telephone numbers and long order numbers, which a float would not give back.
 _SPOILT_BY_FLOATS = re.compile(r"\s*(\+\d+|-?0\d+|-?\d{16,})\s*")
-LARGEST_EXACT = 1e15
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Intake:
         step, self._keys_read = block_rows(len(self._learnt) + 1), []
         step = min(step, PART_ROWS) if self._verbatim else step
         for batch, floats in self._typed.encoded():
-            keys = None if self._key is None else self._keys(batch.columns[-1])
+            keys = None if self._key is None else self._keys(batch)
             self._keys_read += keys if keys and self._is_indexed_by_key else []
             for start in range(0, len(batch.numbers), step):
                 places = range(len(batch.numbers))[start : start + step]
@@ -209,12 +210,13 @@ class Intake:
             if _SPOILT_BY_FLOATS.fullmatch(str(cell)) or str(cell).strip() in field.missing:
                 yield row, _as_json(cell)
 
-    def _keys(self, cells: Cells) -> list[str]:
-        codes, values = cells.distinct
+    def _keys(self, batch: Batch) -> list[str]:
+        codes, values = batch.columns[-1].distinct
         texts = [None if (key := plain(value)) is None else str(key) for value in values]
         keys: list[Any] = [texts[code] for code in codes.tolist()]
         if self._needs_every_key and None in keys:
-            raise ValueError(f"A row has no {quote(self._key)}: give every row its key.")
+            place = f"{batch.unit} {batch.numbers[keys.index(None)]}"
+            raise ValueError(f"A row has no {quote(self._key)} ({place}): give every row its key.")
         return keys
 
 

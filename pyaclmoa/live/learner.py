@@ -13,7 +13,7 @@ import pandas as pd
 from pyaclmoa.checks import require_whole
 from pyaclmoa.live import answers as sheets
 from pyaclmoa.live import asking, columns, configuring, free_labels, teaching
-from pyaclmoa.live.frames import history_frame, labels_frame, rows_frame
+from pyaclmoa.live.frames import history_frame, labels_frame, probabilities_frame, rows_frame
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.options import Options
 from pyaclmoa.live.project import Project
@@ -84,7 +84,7 @@ class ActiveLearner:
         if learner is not None:
             checked.method.learner.check()
         declared = [name for name in map(plain, _several(classes)) if name is not None]
-        self._store = Store(None if path is None else Path(path).expanduser())
+        self._store = self._open(None if path is None else Path(path).expanduser())
         self._project = Project(self._store)
         self._model = Model(self._project, specs.values())
         try:
@@ -139,8 +139,10 @@ class ActiveLearner:
             add_classes: Take labels that are not among the declared `classes`.
             **reading: The options of `read`, for a file.
         """
+        with self._project.glance():  # A long file must keep no other writer waiting.
+            sheet = sheets.read_sheet(self._project, answers, reading)
         with self._call(write=True) as project:
-            pairs = sheets.rows_answered(project, sheets.read_sheet(project, answers, reading))
+            pairs = sheets.rows_answered(project, sheet)
             return teaching.teach(project, pairs, _name(by), add_classes)
 
     def learn(
@@ -226,9 +228,7 @@ class ActiveLearner:
         """Each row's probabilities, with a column for each known class. Changes nothing."""
         source = Source(rows, reading)
         with self._store.held():
-            (opinions, index), classes = self._opinions(source), self._project.classes
-            codes = classes.in_use()
-            return pd.DataFrame(opinions[:, codes], index, [classes.names[c] for c in codes])
+            return probabilities_frame(self._project, *self._opinions(source))
 
     @property
     def pending(self) -> pd.DataFrame:
@@ -287,6 +287,9 @@ class ActiveLearner:
             "An ActiveLearner cannot be pickled or copied, as its store is all that it has: open "
             "ActiveLearner(path) where it is needed, or copy the store with backup(path)."
         )
+
+    def _open(self, path: Path | None) -> Store:
+        return Store(path)
 
     def _configure(self, given: dict[str, Any], declared: list[Any]) -> None:
         """Opening with the stored options must not write, so that a read-only store opens."""

@@ -47,7 +47,7 @@ def deal(
     values = {
         "tab": tab,
         "labeller": labeller,
-        "deadline": _deadline(project),
+        "deadline": project.deadline,
         "share": twice,
         "recent": project.progress.answers - (ANSWERS_OPEN_TO_A_SECOND if twice else 0),
         "most": size + len(holding),
@@ -82,21 +82,9 @@ def skipped(project: Project, labeller: str) -> int:
     """The number of pending rows that a labeller has skipped."""
     query = "SELECT count(DISTINCT row) FROM skips CROSS JOIN pending USING (row)"
     clause = "WHERE labeller = ? AND asked_at_row > ?"
-    return int(project.tables.value(f"{query} {clause}", labeller, _deadline(project)))
+    return int(project.tables.value(f"{query} {clause}", labeller, project.deadline))
 
 
 def at_work(project: Project) -> set[str]:
     """The labellers who hold rows now."""
     return {lease.labeller for lease in project.tables.select(Lease, "WHERE until > ?", now())}
-
-
-def _deadline(project: Project) -> int:
-    lifetime = project.options.expire_after
-    return project.progress.rows_seen - lifetime if lifetime else -1
-
-
-def waiting(project: Project) -> int:
-    if project.options.expire_after is None:
-        return int(project.tables.value("SELECT count(*) FROM pending"))
-    query = "SELECT count(*) FROM pending WHERE asked_at_row > ?"
-    return int(project.tables.value(query, _deadline(project)))

@@ -39,6 +39,10 @@ class Model:
     """A function of the options and the ordered labels, which it replays only when it must.
 
     Opinions are blocks that hold each row's probabilities, and then its predicted class.
+
+    Attributes:
+        corrections: The project's count of them when the model was built.
+        overlooks_corrections: Whether it goes on as it is after one, while another is built.
     """
 
     _chooses_by: Method
@@ -53,6 +57,8 @@ class Model:
         self._project, self._guests = project, LiveGuests(project, brought)
         self._basis: tuple[object, ...] | None = None
         self._stream_at: tuple[object, ...] | None = None
+        self.corrections: int | None = None
+        self.overlooks_corrections = False
 
     @property
     def classes(self) -> int:
@@ -69,7 +75,9 @@ class Model:
             learner.is_guest and ([*self._project.classes.names], self._guests.basis()),
         )
         is_current, self._basis = basis == self._basis, None  # A failure must leave it unusable.
+        is_current &= self.overlooks_corrections or self.corrections == progress.corrections
         if not is_current or not self._learn_news():
+            self.corrections = progress.corrections
             self._build(method)
             self._learn_news()
         self._fit_header()
@@ -212,9 +220,9 @@ class Model:
         """The new labelled rows and their notes, as `BlockEngine.teach` takes them, and the
         counts of rows after which a round ends."""
         project, position = self._project, self._answers_known
-        clause = "WHERE position > ? ORDER BY position LIMIT ?"
-        while position < project.progress.answers:
-            found = project.tables.select(Label, clause, position, LABELS_AT_ONCE + 1)
+        clause = "WHERE position > ? AND position <= ? ORDER BY position LIMIT ?"
+        while position < (last := project.progress.answers):
+            found = project.tables.select(Label, clause, position, last, LABELS_AT_ONCE + 1)
             if not (labels := found[:LABELS_AT_ONCE]):
                 return
             rows = project.rows([label.row for label in labels])

@@ -57,6 +57,15 @@ class Project:
                 raise
             self._committed = self.progress
 
+    @contextmanager
+    def glance(self) -> Iterator[None]:
+        """For long reads, which keep no writer waiting. Each query may see a newer store."""
+        with self.store.held():
+            with self.call(write=False):
+                pass
+            with self.store.explaining():
+                yield
+
     def update(self, **progress: Any) -> None:
         self.progress = self.progress._replace(**progress)
 
@@ -106,11 +115,21 @@ class Project:
         most = self.options.max_labels
         return None if most is None else max(0, most - self.progress.requests)
 
-    def unanswered(self, expired: bool) -> list[int]:
+    @property
+    def deadline(self) -> int:
+        """The requests that were made at this row or before have expired."""
         lifetime = self.options.expire_after
-        deadline = self.progress.rows_seen - lifetime if lifetime else -1
+        return self.progress.rows_seen - lifetime if lifetime else -1
+
+    def unanswered(self, expired: bool) -> list[int]:
         clause = f"WHERE asked_at_row {'<=' if expired else '>'} ? ORDER BY row"
-        return [pending.row for pending in self.tables.select(Pending, clause, deadline)]
+        return [pending.row for pending in self.tables.select(Pending, clause, self.deadline)]
+
+    def count_unanswered(self, expired: bool) -> int:
+        if not expired and self.deadline < 0:  # SQLite counts a whole table far faster.
+            return int(self.tables.value("SELECT count(*) FROM pending"))
+        query = f"SELECT count(*) FROM pending WHERE asked_at_row {'<=' if expired else '>'} ?"
+        return int(self.tables.value(query, self.deadline))
 
     def rows(self, ids: list[int]) -> list[KeptRow]:
         found = {row.id: row for row in self.tables.among(KeptRow, "id", ids)}

@@ -42,7 +42,8 @@ def require_same_rows(
     stored = cells_by_name(project.schema.fields, project.rows(ids))
     dates = {field.name for field in project.schema.fields if field.kind == "date"}
     first: tuple[int, str] | None = None
-    for name, column in cells.items():
+    for name in filter(stored.__contains__, cells):  # Another handle may just have dropped one.
+        column = cells[name]
         agree = _same_moment if name in dates else _same_value
         for row, (line, value) in enumerate(
             zip(lines[: first and first[0]], stored[name], strict=False)

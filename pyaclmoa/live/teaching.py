@@ -174,8 +174,10 @@ def _record(
     project.classes.count(tables, changes)
     labels = progress.labels + len(new) - len(removed)
     project.update(answers=progress.answers + len(answers), rounds=round, labels=labels)
-    if changed or removed:
+    if action == RESPELT:
         project.relearn()
+    elif changed or removed:
+        project.update(corrections=progress.corrections + 1)
     if crowded := project.schema.crowded():
         features = features_by_place(project.rows([label.row for label in new]))
         for place in (place for place in crowded if place < len(features)):

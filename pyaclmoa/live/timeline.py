@@ -1,9 +1,8 @@
 """The estimate of accuracy as it stands for earlier stretches of the stream."""
 
-from copy import copy
 from typing import NamedTuple
 
-from pyaclmoa.live.estimate import estimate
+from pyaclmoa.live.estimate import HAS_LABELS, estimate_accuracy
 from pyaclmoa.live.project import Project
 
 MOST_POINTS = 40
@@ -21,15 +20,12 @@ class Point(NamedTuple):
 
 
 def timeline(project: Project, classes: int) -> list[Point]:
-    answered = "SELECT 1 FROM labels WHERE row >= first_row AND row < end_row"
-    query = f"SELECT end_row FROM tallies WHERE EXISTS ({answered}) ORDER BY first_row DESC"
+    query = f"SELECT end_row FROM tallies WHERE {HAS_LABELS} ORDER BY first_row DESC"
     ends = [end for (end,) in project.tables.query(query)]
     came = "SELECT asked_at_time FROM kept_rows WHERE id < ? ORDER BY id DESC LIMIT 1"
     points = []
     for end in reversed(ends[:: len(ends) // MOST_POINTS + 1]):
-        then = copy(project)
-        then.update(rows_seen=end)
-        found = estimate(then, classes)
+        _, found = estimate_accuracy(project, classes, end)
         if share := found.accuracy:
             time, alarm = project.tables.value(came, end), found.fell_from is not None
             points.append(Point(end, time, share.value, share.low, share.high, alarm))

@@ -1,5 +1,8 @@
 """The web application: its calls, its pages and its refusals."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ValidationError
 
 from pyaclmoa import __version__
+from pyaclmoa.methods.guests.blame import users_traceback
 from pyaclmoa.service.api import downloads, files, labelling, owner, pipeline
 from pyaclmoa.service.guard import LARGEST_BODY, LARGEST_FILE, MEGABYTE, Guard
 from pyaclmoa.service.hub import Hub
@@ -36,6 +40,12 @@ _REFUSALS = {
 
 
 def make_app(hub: Hub) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        tending = asyncio.create_task(hub.keeper.tend())
+        yield
+        tending.cancel()
+
     # FastAPI's own pages of documentation would load scripts from elsewhere.
     app = FastAPI(
         title="pyaclmoa",
@@ -43,6 +53,7 @@ def make_app(hub: Hub) -> FastAPI:
         description=DESCRIPTION,
         docs_url=None,
         redoc_url=None,
+        lifespan=lifespan,
     )
     app.state.hub = hub
     app.add_middleware(Guard, hub)
@@ -63,6 +74,8 @@ def make_app(hub: Hub) -> FastAPI:
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    if users_traceback(error):  # The owner's own learner or strategy failed, and not the input.
+        raise error
     is_shape = isinstance(error, RequestValidationError | ValidationError)
     detail = _worded(error.errors()[0]) if is_shape else str(error)  # type: ignore[attr-defined]
     return JSONResponse({"detail": detail}, 503 if isinstance(error, OSError) else 422)

@@ -91,7 +91,7 @@ def brief(project: Project) -> Brief:
         takes_new_classes=not project.options.only_known_classes,
         instructions=page.instructions,
         show_guess=page.show_guess,
-        waiting=leases.waiting(project),
+        waiting=project.count_unanswered(expired=False),
         to_come=filing.requests_to_come(project),
     )
 

@@ -11,9 +11,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import pandas as pd
+
 from pyaclmoa.live import ActiveLearner
+from pyaclmoa.live.frames import probabilities_frame
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.project import Project
+from pyaclmoa.live.reports import Predictions
+from pyaclmoa.live.source import Source
+from pyaclmoa.live.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,11 +27,12 @@ T = TypeVar("T")
 NOTES_KEPT = 5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shared:
     """What the handles of one server have in common."""
 
     path: Path
+    is_checked: bool = False
     turn: threading.Lock = field(default_factory=threading.Lock)
     """Its writers queue here, as SQLite would have them poll, and one could miss every gap."""
     notes: deque[str] = field(default_factory=lambda: deque(maxlen=NOTES_KEPT))
@@ -74,18 +81,20 @@ class Handle(ActiveLearner):
 
     @contextmanager
     def glance(self) -> Iterator[Project]:
-        """For long reads, which in one transaction would keep every labeller waiting."""
-        with self.call(write=False) as project:
-            pass
-        with self._store.glancing():
-            yield project
+        with self._project.glance():
+            yield self._project
 
-    def predict_both(self, rows: Any) -> tuple[Any, Any]:
-        return self.predict(rows), self.predict_proba(rows)
-
-    def configure(self, given: dict[str, Any], classes: list[Any]) -> None:
-        self._configure(given, classes)
+    def predict_both(self, rows: Any) -> "tuple[pd.Series[Any], pd.DataFrame]":
+        """`predict` and `predict_proba`, by one and the same model."""
+        opinions, index = self._opinions(Source(rows, {}))
+        predictions = Predictions(self._project, [opinions[:, -1]], index)
+        return predictions.series(), probabilities_frame(self._project, opinions, index)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
         super().close()
+
+    def _open(self, path: Path | None) -> Store:
+        """Checking a store reads all of it, so only the first handle does."""
+        store, self.shared.is_checked = Store(path, check=not self.shared.is_checked), True
+        return store

@@ -1,45 +1,39 @@
-"""A served project. Three threads share its store, so that no kind of call holds up another."""
+"""A served project. Its work is split up, so that no kind of call holds up another."""
 
 import secrets
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
 from pyaclmoa.service import settings
 from pyaclmoa.service.desk import Desk
 from pyaclmoa.service.handle import Handle, Shared
+from pyaclmoa.service.keeper import Keeper
 from pyaclmoa.service.overview import Overview
 from pyaclmoa.service.staging import Staging
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 
 class Hub:
-    """
+    """Each part has its own handle on the store, and its own thread.
+
     Attributes:
+        keeper: Does all that needs the model.
         desk: Takes answers and deals rows. It never waits for the model.
         reader: Makes reports and downloads.
     """
 
     def __init__(self, path: Path, owner_token: str, options: dict[str, Any]) -> None:
         self.path, self.owner_token, self.shared = path, owner_token, Shared(path)
-        self._learner = Handle(self.shared, **options)
+        self.keeper = Keeper(self.shared, options)
         self.desk, self.reader = Desk(Handle(self.shared)), Handle(self.shared)
         self.overview, self.staging = Overview(), Staging()
         with self.reader.call(write=False) as project:
             self.project_id = project.progress.project
         self.labelling_token = labelling_token(self.desk.handle, renew=False)
 
-    async def with_model(
-        self, work: Callable[Concatenate[Handle, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        return await self._learner.run(work, *args, **kwargs)
-
     def close(self) -> None:
-        for each in (self._learner, self.desk.handle, self.reader, self.staging):
+        for each in (self.keeper, self.desk.handle, self.reader, self.staging):
             each.close()
 
 

@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel
 
-from pyaclmoa.live.frames import rows_frame
-from pyaclmoa.live.intake import LARGEST_EXACT
+from pyaclmoa.live.frames import plain_rows, rows_frame, whole_if_exact
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import REQUEST_ID
 from pyaclmoa.spreadsheet import write_rows
@@ -31,13 +30,9 @@ class Card(BaseModel):
     guess: str | None = None
 
 
-def values(frame: pd.DataFrame) -> list[list[Any]]:
-    return [list(map(_plain, row)) for row in frame.to_numpy(object).tolist()]
-
-
 def requests(frame: pd.DataFrame) -> list[dict[str, Any]]:
     names, ids = [REQUEST_ID, *frame.columns], frame.index.tolist()
-    rows = zip(ids, values(frame), strict=True)
+    rows = zip(ids, plain_rows(frame), strict=True)
     return [dict(zip(names, [id, *row], strict=True)) for id, row in rows]
 
 
@@ -53,23 +48,16 @@ def cards(project: Project, ids: list[int]) -> list[Card]:
                 for field, value in zip(fields, row, strict=True)
             ],
         )
-        for id, row in zip(ids, values(frame), strict=True)
+        for id, row in zip(ids, plain_rows(frame), strict=True)
     ]
 
 
 def text(value: Any) -> str | None:
-    return None if (value := _plain(value)) is None else str(value)
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return None if value is None or value != value else str(whole_if_exact(value))
 
 
 def as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
     write_rows(out := io.StringIO(), rows)
     return out.getvalue().encode(errors="replace")
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, float):
-        is_whole = cell.is_integer() and abs(cell) < LARGEST_EXACT
-        return int(cell) if is_whole else cell if cell == cell else None
-    if isinstance(cell, pd.Timestamp):
-        return cell.isoformat(" ").removesuffix(" 00:00:00")
-    return None if cell is pd.NaT or cell is pd.NA else cell

@@ -6,10 +6,10 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from pyaclmoa.live.configuring import configure
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import Setting
 from pyaclmoa.live.vocabulary import plain
-from pyaclmoa.service.handle import Handle
 from pyaclmoa.streams.reading import MAX_CLASSES
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
@@ -79,12 +79,12 @@ def class_names(project: Project) -> list[str]:
     return [str(name) for name in project.classes.counts()]
 
 
-def change(handle: Handle, project: Project, new: Settings) -> None:
+def change(project: Project, new: Settings) -> None:
     given = new.model_dump(exclude_none=True)
     write(project, **{name: given.pop(name) for name in PageSettings._fields if name in given})
     if (classes := given.pop("classes", None)) is not None:
         _keep_only(project, classes)
-    handle.configure(given, classes or [])
+    configure(project, given, classes or [])
     lifted: dict[str, Any] = dict.fromkeys(new.model_fields_set.intersection(_LIMITS) - set(given))
     project.set_options(replace(project.options, **lifted))
 

@@ -39,19 +39,20 @@ _TROUBLES = {
 class Store:
     """One connection to a project's file, or to a database in memory."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, check: bool = True) -> None:
         self.name = "The store" if path is None else str(path)
         self._path = path and path.absolute()
         self._lock, self._process = threading.RLock(), os.getpid()
         self._migrated_copy: tuple[int, Tables] | None = None
-        with self._explaining():
+        with self.explaining():
             self._file = Tables(_connect(path))
         try:
-            with self._explaining():
+            with self.explaining():
                 # EXTRA also syncs the journal's removal, which is the moment of commit.
                 self._file.value("PRAGMA synchronous = EXTRA")
                 self._file.value(f"PRAGMA cache_spill = {PAGES_BEFORE_SPILL}")
-                self._check()
+                if check:
+                    self._check()
         except BaseException:
             self.close()
             raise
@@ -76,19 +77,13 @@ class Store:
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Tables]:
         """All or nothing. The tables are in the present format, whichever the file has."""
-        with self.held(), self._explaining():
+        with self.held(), self.explaining():
             try:
                 self._file.value("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield self._tables(write)
                 self._file.value("COMMIT")
             finally:
                 self._file.connection.rollback()
-
-    @contextmanager
-    def glancing(self) -> Iterator[None]:
-        """Read outside a transaction. No writer waits long, but each query sees a newer store."""
-        with self.held(), self._explaining():
-            yield
 
     def backup(self, path: Path) -> None:
         """Copy the store to a new file, or over an earlier copy of the same project."""
@@ -102,7 +97,7 @@ class Store:
                     raise ValueError(f"{path} holds {holds} project: give a new path.")
             if self._path and path.samefile(self._path):
                 raise ValueError(f"{path} is the store itself: give another path.")
-            with copy._explaining():
+            with copy.explaining():
                 self._file.connection.backup(copy._file.connection)
 
     def is_empty(self) -> bool:
@@ -148,7 +143,7 @@ class Store:
             raise Damaged
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
         try:
             yield
         except Damaged:

@@ -18,6 +18,8 @@ class Progress(NamedTuple):
     """Grows with every call that changes anything."""
     edition: int = 0
     """Takes a new random value whenever what was learnt no longer holds."""
+    corrections: int = 0
+    """The rounds that changed or withdrew a label. Each calls for a new model too."""
     rows_seen: int = 0
     warmup_rows: int = 0
     waiting_rows: int = 0

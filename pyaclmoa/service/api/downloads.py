@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import Response, StreamingResponse
 
 from pyaclmoa.live import filing
-from pyaclmoa.live.frames import rows_frame
+from pyaclmoa.live.frames import plain_rows, rows_frame
 from pyaclmoa.live.schema import LABEL
 from pyaclmoa.live.store.records import FiledRow, Label
 from pyaclmoa.service import rows
@@ -40,13 +40,13 @@ async def labels(hub: Served) -> Response:
 @router.get("/predictions.csv")
 async def predictions(hub: Served) -> Response:
     """The rows of the uploaded files, with today's prediction and any label that people gave."""
-    return await _streamed(lambda start: hub.with_model(_predictions, start))
+    return await _streamed(lambda start: hub.keeper.run(_predictions, start))
 
 
 @router.post("/files/{file}/predictions.csv")
 async def predictions_for_file(hub: Served, file: str, reading: FileReading) -> Response:
     """A prediction for each row of a file, as `pyaclmoa predict` prints them."""
-    table = await hub.with_model(_predict_file, hub.staging, file, reading)
+    table = await hub.keeper.run(_predict_file, hub.staging, file, reading)
 
     def part(_: Handle, start: int) -> Part:
         end = start + ROWS_AT_ONCE
@@ -59,12 +59,12 @@ async def _streamed(read: Callable[[int], Awaitable[Part]]) -> Response:
     first, following = await read(0)  # A refusal must come before the reply begins.
 
     async def parts(start: int | None) -> AsyncIterator[bytes]:
-        yield BYTE_ORDER_MARK + rows.as_csv([list(first.columns), *rows.values(first)])
+        yield BYTE_ORDER_MARK + rows.as_csv([list(first.columns), *plain_rows(first)])
         while start is not None:
             frame, start = await read(start)
             if list(frame.columns) != list(first.columns):
                 raise ValueError("The columns changed during a download, so it was cut off.")
-            yield rows.as_csv(rows.values(frame))
+            yield rows.as_csv(plain_rows(frame))
 
     return Csv(parts(following))
 

@@ -53,14 +53,14 @@ async def see(hub: Served, file: str, addition: Addition) -> Preview:
 @router.post("/files/{file}/add")
 async def add(hub: Served, file: str, addition: Addition) -> Added:
     """Apply the settings and keep the file's rows, which join the stream as labellers need them."""
-    return await hub.with_model(_add, hub.staging, file, addition)
+    return await hub.keeper.run(_add, hub.staging, file, addition)
 
 
 def _add(handle: Handle, staging: Staging, id: str, addition: Addition) -> Added:
     file = staging.open(id)
     source = addition.reading.source(file)
     with handle.call(write=True) as project:
-        settings.change(handle, project, addition.settings)
+        settings.change(project, addition.settings)
         addition.reading.vouch(project, source)
         filed = filing.add(project, source, file.label)
     added = Added(**filed._asdict(), notes=handle.notes)

@@ -27,12 +27,12 @@ async def visit(hub: Served, visit: Visit) -> Hand:
         raise HTTPException(409, "The server now has another project: open its labelling link.")
     hand = await hub.desk.receive(visit)
     if len(hand.rows) < visit.size and hand.brief.to_come:
-        await hub.with_model(ask_from_files, visit.size - len(hand.rows))
+        await hub.keeper.run(ask_from_files, visit.size - len(hand.rows))
         refused, holding = hand.refused, [card.request_id for card in hand.rows]
         hand = await hub.desk.receive(visit.model_copy(update={"actions": [], "holding": holding}))
         hand.refused = refused
     if hand.rows and hand.brief.show_guess:
-        await hub.with_model(_guess, hand.rows)
+        await hub.keeper.run(_guess, hand.rows)
     return hand
 
 

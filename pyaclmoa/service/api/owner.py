@@ -138,7 +138,7 @@ def _summary(handle: Handle, hub: Hub) -> Summary:
 
 def _change_settings(handle: Handle, new: Settings) -> None:
     with handle.call(write=True) as project:
-        settings.change(handle, project, new)
+        settings.change(project, new)
 
 
 def _review(handle: Handle, verdict: Verdict) -> None:

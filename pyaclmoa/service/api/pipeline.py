@@ -7,12 +7,12 @@ from fastapi import APIRouter, Header, Query, Request
 from pydantic import BaseModel, Field, TypeAdapter
 
 from pyaclmoa.checks import LARGEST_INT
-from pyaclmoa.live import Status, Step, Taught, asking, leases, receipts
+from pyaclmoa.live import Status, Taught, asking, receipts
 from pyaclmoa.live.frames import rows_frame
 from pyaclmoa.live.intake import Intake
 from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.source import Source
-from pyaclmoa.live.store.records import Pending, SeenFile
+from pyaclmoa.live.store.records import Pending
 from pyaclmoa.service import rows
 from pyaclmoa.service.handle import Handle
 from pyaclmoa.service.hub import Served
@@ -61,7 +61,7 @@ async def observe(
 
     The same body with the same `Idempotency-Key`, or again with none, counts once in 24 hours.
     """
-    return await hub.with_model(_observe, await request.body(), idempotency_key, quota)
+    return await hub.keeper.run(_observe, await request.body(), idempotency_key, quota)
 
 
 @router.post("/labels", openapi_extra=_takes([{"request_id": 0, "label": "delivery"}]))
@@ -81,7 +81,7 @@ async def teach(
 @router.post("/predict", openapi_extra=_TAKES_ROWS)
 async def predict(hub: Served, request: Request) -> Predicted:
     """Predict rows by themselves. It changes nothing."""
-    return await hub.with_model(_predict, await request.body())
+    return await hub.keeper.run(_predict, await request.body())
 
 
 @router.get("/requests")
@@ -97,32 +97,28 @@ async def pending(
 @router.get("/status")
 async def status(hub: Served) -> Status:
     """Where the project stands, and how accurate it is."""
-    return await hub.with_model(Handle.status)
+    return await hub.keeper.run(Handle.status)
 
 
 def _observe(handle: Handle, body: bytes, key: str, quota: int | None) -> Observed:
-    source = Source(_ROWS.validate_json(body), {})
+    given = _ROWS.validate_json(body)
     mark = hashlib.sha256(ascii((key, quota)).encode() + body).hexdigest()
     with handle.call(write=True) as project:
-        if (receipt := receipts.find(project, mark)) and source.open(project):
+        if (receipt := receipts.find(project, mark)) and (source := Source(given, {})).open(
+            project
+        ):
             intake = Intake(project, source, write=True, need_key=True)
-            seen = SeenFile(mark, receipt.first_row, receipt.end_row)
-            step = asking._observe_again(project, handle.model, intake, seen)
+            step = asking.observe_again(project, handle.model, intake, receipt, None)
         else:
-            quota = project.options.method.goal.quota if quota is None else quota
             first_row = project.progress.rows_seen
-            step = asking.observe(project, handle.model, source, quota)
+            step = handle.observe(given, quota=quota)
             if project.progress.rows_seen > first_row:
                 receipts.write(project, mark, first_row, project.progress.rows_seen)
-    return _observed(step, handle.notes)
-
-
-def _observed(step: Step, notes: list[str]) -> Observed:
     return Observed(
         predictions=step.predictions.tolist(),
         requests=rows.requests(step.requests),
         repeats=step.repeats,
-        notes=notes,
+        notes=handle.notes,
     )
 
 
@@ -141,10 +137,10 @@ def _predict(handle: Handle, body: bytes) -> Predicted:
 def _pending(handle: Handle, after: int, limit: int) -> Requests:
     with handle.call(write=False) as project:
         clause = "WHERE row > ? AND +asked_at_row > ? ORDER BY row LIMIT ?"
-        found = project.tables.select(Pending, clause, after, leases._deadline(project), limit + 1)
+        found = project.tables.select(Pending, clause, after, project.deadline, limit + 1)
         ids = [pending.row for pending in found[:limit]]
         return Requests(
             requests=rows.requests(rows_frame(project.schema.fields, project.rows(ids))),
-            total=leases.waiting(project),
+            total=project.count_unanswered(expired=False),
             next=ids[-1] if len(found) > limit else None,
         )
