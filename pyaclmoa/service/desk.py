@@ -1,6 +1,8 @@
 """A labeller's tab visits: it hands in what was done, and is dealt the rows to do next."""
 
 import asyncio
+from collections import deque
+from concurrent.futures import Future
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
@@ -66,21 +68,28 @@ class Desk:
 
     def __init__(self, handle: Handle) -> None:
         self.handle = handle
-        self._waiting: list[Visit] = []
-        self._hands: asyncio.Future[list[Hand]] | None = None
-        self._busy = asyncio.Lock()
+        self._waiting = deque[tuple[Visit, Future[Hand]]]()
 
     async def receive(self, visit: Visit) -> Hand:
         """Returns once the visit's actions are durable."""
-        place = len(self._waiting)
-        self._waiting.append(visit)
-        self._hands = self._hands or asyncio.ensure_future(self._receive_waiting())
-        return (await asyncio.shield(self._hands))[place]
+        self._waiting.append((visit, reply := Future[Hand]()))
+        self.handle.start(self._receive_waiting)
+        return await asyncio.shield(asyncio.wrap_future(reply))
 
-    async def _receive_waiting(self) -> list[Hand]:
-        async with self._busy:
-            visits, self._waiting, self._hands = self._waiting, [], None
-            return await self.handle.run(_receive, visits)
+    def _receive_waiting(self) -> None:
+        if not self._waiting:
+            return
+        taken = [self._waiting.popleft()]
+        try:
+            with self.handle.call(write=True) as project:
+                taken += [self._waiting.popleft() for _ in range(len(self._waiting))]
+                hands = _receive(project, [visit for visit, _ in taken])
+        except Exception as error:
+            for _, reply in taken:
+                reply.set_exception(error)
+        else:
+            for (_, reply), hand in zip(taken, hands, strict=True):
+                reply.set_result(hand)
 
 
 def brief(project: Project) -> Brief:
@@ -96,22 +105,21 @@ def brief(project: Project) -> Brief:
     )
 
 
-def _receive(handle: Handle, visits: list[Visit]) -> list[Hand]:
-    with handle.call(write=True) as project:
-        refusals = [[_act(project, action) for action in visit.actions] for visit in visits]
-        twice = settings.read(project).second_opinions
-        hands = [leases.deal(project, v.tab, v.by, v.holding, v.size, twice) for v in visits]
-        cards = iter(rows.cards(project, [id for hand in hands for id in hand]))
-        common = brief(project)
-        return [
-            Hand(
-                brief=common,
-                rows=[next(cards) for _ in hand],
-                refused=list(filter(None, refused)),
-                skipped=0 if hand else leases.skipped(project, visit.by),
-            )
-            for visit, hand, refused in zip(visits, hands, refusals, strict=True)
-        ]
+def _receive(project: Project, visits: list[Visit]) -> list[Hand]:
+    refusals = [[_act(project, action) for action in visit.actions] for visit in visits]
+    twice = settings.read(project).second_opinions
+    hands = [leases.deal(project, v.tab, v.by, v.holding, v.size, twice) for v in visits]
+    cards = iter(rows.cards(project, [id for hand in hands for id in hand]))
+    common = brief(project)
+    return [
+        Hand(
+            brief=common,
+            rows=[next(cards) for _ in hand],
+            refused=list(filter(None, refused)),
+            skipped=0 if hand else leases.skipped(project, visit.by),
+        )
+        for visit, hand, refused in zip(visits, hands, refusals, strict=True)
+    ]
 
 
 def _act(project: Project, action: Action) -> str | None:

@@ -52,6 +52,10 @@ class Handle(ActiveLearner):
         """Do some work in this handle's thread, after all that came before it."""
         return await asyncio.wrap_future(self._thread.submit(work, self, *args, **kwargs))
 
+    def start(self, work: Callable[[], None]) -> None:
+        """Like `run`, for work that reports its own outcome."""
+        self._thread.submit(work)
+
     @property
     def model(self) -> Model:
         return self._model

@@ -1,5 +1,6 @@
 """Start the server, and say where to find it."""
 
+import gc
 import re
 import secrets
 import socket
@@ -19,6 +20,8 @@ SHORTEST_PUBLIC_TOKEN = 16
 # A thread gives up the interpreter at each SQL statement. With Python's default of 5 ms, an answer
 # would wait that long dozens of times while another thread was computing.
 SWITCH_SECONDS = 0.0002
+# A full collection stops every thread for 100 ms. With this many, a call's rows never set one off.
+OBJECTS_BEFORE_COLLECTING = 50_000
 
 
 def run(path: Path, host: str, port: int, token: str | None, options: dict[str, Any]) -> None:
@@ -28,7 +31,6 @@ def run(path: Path, host: str, port: int, token: str | None, options: dict[str, 
         if token:
             _check(token, is_public)
         jvm.start()
-        sys.setswitchinterval(SWITCH_SECONDS)
         with closing(Hub(path, token or secrets.token_urlsafe(24), options)) as hub:
             host = socket.gethostname() if ip_address(address).is_unspecified else host
             site = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -40,7 +42,14 @@ def run(path: Path, host: str, port: int, token: str | None, options: dict[str, 
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=5,
             )
+            _shorten_pauses()
             uvicorn.Server(config).run([listener])
+
+
+def _shorten_pauses() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -1,9 +1,9 @@
 """Records in and out of their tables. Each has a checksum, as SQLite notices no changed byte."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain, compress, count, repeat
 from operator import add, itemgetter
 from typing import Any, Generic, TypeVar, get_args
 from zlib import crc32
@@ -16,6 +16,7 @@ MOST_VARIABLES = 900  # Old releases of SQLite take 999.
 _SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT", bytes: "BLOB"}
 
 R = TypeVar("R", bound=tuple[Any, ...])
+V = TypeVar("V")
 
 
 class Damaged(Exception):
@@ -50,16 +51,15 @@ class Tables:
     def among(self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
         """The records whose column has one of these values."""
         found = []
-        for start in range(0, len(wanted), MOST_VARIABLES):
-            some = wanted[start : start + MOST_VARIABLES]
-            found += self.select(kind, f"WHERE {column} IN ({','.join('?' * len(some))})", *some)
+        for marks, some in _in_parts(wanted):
+            found += self.select(kind, f"WHERE {column} IN ({marks})", *some)
         return found
 
     def put(self, records: Sequence[R]) -> None:
         """Add the records, each in place of any that has its primary key."""
         if records:
             table: _Table[R] = _table(type(records[0]))
-            self.connection.executemany(table.insertion, table.signed(records))
+            self._replace(table.name, list(table.signed(records)))
 
     def delete(self, kind: type[R], column: str, unwanted: Iterable[int]) -> None:
         statement = f"DELETE FROM {TABLES[kind]} WHERE {column} = ?"
@@ -72,20 +72,38 @@ class Tables:
     def query(self, statement: str, *values: object) -> list[Any]:
         return self.connection.execute(statement, values).fetchall()
 
-    def claim_keys(self, keys: Iterable[str], first_row: int) -> list[bool]:
+    def claim_keys(self, keys: Sequence[str], first_row: int) -> list[bool]:
         """Give the new keys the stream's next rows, and tell which of the keys were new."""
-        are_new, insert = [], "INSERT OR IGNORE INTO keys VALUES (?, ?)"
+        seen, are_new = set[str](), []
+        for marks, some in _in_parts(keys):
+            seen.update(chain(*self.query(f"SELECT key FROM keys WHERE key IN ({marks})", *some)))
         for key in keys:
-            are_new.append(self.connection.execute(insert, (key, first_row)).rowcount == 1)
-            first_row += are_new[-1]
+            are_new.append(key not in seen)
+            seen.add(key)
+        self.point_keys(zip(compress(keys, are_new), count(first_row)))
         return are_new
 
     def point_keys(self, rows: Iterable[tuple[str, int]]) -> None:
-        self.connection.executemany("REPLACE INTO keys VALUES (?, ?)", rows)
+        self._replace("keys", list(rows))
 
     def row_of_key(self, key: str) -> int | None:
         row: int | None = self.value("SELECT row FROM keys WHERE key = ?", key)
         return row
+
+    def _replace(self, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+        """Many rows a statement, as each statement lets other threads take the interpreter."""
+        width = len(rows[0]) if rows else 1
+        for marks, some in _in_parts(rows, f"({','.join('?' * width)})", MOST_VARIABLES // width):
+            self.connection.execute(f"REPLACE INTO {table} VALUES {marks}", list(chain(*some)))
+
+
+def _in_parts(
+    values: Sequence[V], mark: str = "?", most: int = MOST_VARIABLES
+) -> Iterator[tuple[str, Sequence[V]]]:
+    """As many values at a time as a statement takes, with their placeholders."""
+    for start in range(0, len(values), most):
+        some = values[start : start + most]
+        yield ",".join([mark] * len(some)), some
 
 
 class _Table(Generic[R]):
@@ -95,7 +113,6 @@ class _Table(Generic[R]):
         key, *others = (f"{name} {_SQL_TYPES[hint]}" for name, hint in types.items())
         columns = ", ".join([f"{key} PRIMARY KEY", *others, "checksum INTEGER"])
         self.definition = f"CREATE TABLE {self.name} ({columns})"
-        self.insertion = f"REPLACE INTO {self.name} VALUES ({'?, ' * len(types)}?)"
         texts = sum(hint is not bytes for hint in types.values())
         self._form, self._texts = "|".join(["%s"] * texts), itemgetter(slice(texts))
         self._blobs = [itemgetter(place) for place in range(texts, len(types))]
