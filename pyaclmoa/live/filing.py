@@ -5,12 +5,11 @@ Observed at once, a file's requests would all be chosen before any of them had b
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from pyaclmoa.live import asking, free_labels, teaching
-from pyaclmoa.live.answers import as_label, unprotected
 from pyaclmoa.live.frames import rows_frame
 from pyaclmoa.live.intake import Intake
 from pyaclmoa.live.model import Model
@@ -37,11 +36,9 @@ def add(project: Project, source: Source, name: str) -> Filed:
     tables, digest, count = project.tables, str(source.digest()), source.count_rows()
     if tables.select(Upload, "WHERE digest = ?", digest):
         return Filed(repeats=count)
-    intake, labels = Intake(project, source, write=True, need_key=True), [None] * count
+    intake = Intake(project, source, write=True, need_key=True)
+    labels = labels_in(project, source) or [None] * count
     first, keys, repeated = project.progress.filed_rows, set[str](), set[str]()
-    if (target := source.reading.target) is not None:
-        source.reading.require_known(source.table.names)
-        labels = list(map(as_label, unprotected(source.table.columns([target])[0])))
     start, end = 0, first
     for chunk in intake.chunks(for_model=False):
         blanks = [place for place in range(len(chunk)) if labels[start + place] is None]
@@ -56,6 +53,11 @@ def add(project: Project, source: Source, name: str) -> Filed:
     if labelled := count - (end - first):
         teaching.teach(project, free_labels.labelled_rows(project, source, labels), None, False)
     return Filed(end - first, labelled)
+
+
+def labels_in(project: Project, source: Source) -> list[Any]:
+    """Each row's label or None, if the file has a column of them."""
+    return [] if source.reading.target is None else free_labels.label_column(project, source)[1]
 
 
 def unread(project: Project) -> int:

@@ -22,7 +22,7 @@ def labelled_rows(project: Project, source: Source, y: Any) -> list[tuple[int, A
     if y is not ...:
         labels = _labels_for(source, y, project.options.id)
     elif has_rows:
-        target, labels = _label_column(project, source)
+        target, labels = label_column(project, source)
         source.reading = replace(source.reading, target=target)
     if not has_rows:
         return []
@@ -95,7 +95,7 @@ def _labels_for(source: Source, y: Any, key: str | None) -> list[Any]:
     return labels
 
 
-def _label_column(project: Project, source: Source) -> tuple[str, list[Any]]:
+def label_column(project: Project, source: Source) -> tuple[str, list[Any]]:
     """The name and the labels of the column that holds them: `target`, `label`, or the last."""
     table, reading = source.table, source.reading
     names = [name for name in table.names if name not in reading.ignore | reading.show]

@@ -85,6 +85,6 @@ def _worded(error: Any) -> str:
     if error["type"] == "json_invalid":
         return f"The body is not JSON ({error['ctx']['error']}): correct it."
     steps = [step for step in error["loc"] if step not in ("body", "query", "path", "header")]
-    place = ", ".join(f"row {step}" if isinstance(step, int) else quote(step) for step in steps)
+    place = ", ".join(f"row {s}" if isinstance(s, int) else quote(s) for s in steps[:2])
     value = "" if error["type"] == "missing" else f" is {quote(error['input'])}"
     return f"{place[:1].upper() + place[1:] or 'The body'}{value}: {error['msg'].lower()}."

@@ -1,7 +1,6 @@
 """Who may call what, and with how large a body. It is all settled before a body is read."""
 
 import secrets
-from urllib.parse import urlsplit
 
 from fastapi import HTTPException
 from fastapi.responses import JSONResponse
@@ -81,9 +80,8 @@ def _require_own_site(headers: Headers) -> None:
     if site := headers.get("sec-fetch-site"):
         is_own = site in ("same-origin", "none")
     else:
-        is_own = "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get(
-            "host"
-        )
+        origin = headers.get("origin")
+        is_own = origin is None or origin.partition("://")[2] == headers.get("host")
     if not is_own:
         raise HTTPException(403, "Other sites' pages cannot call this API: call it from a server.")
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from pyaclmoa.live import columns
+from pyaclmoa.live import columns, filing
 from pyaclmoa.live.answers import as_label, folded_name, unprotected
 from pyaclmoa.live.intake import Intake
 from pyaclmoa.live.project import Project
@@ -67,6 +67,7 @@ class ColumnSeen(BaseModel):
 
 class Preview(BaseModel):
     rows: int | None = None
+    labelled: int = 0
     columns: list[ColumnSeen] = []
     problem: str | None = Field(
         default=None, description="Why the file cannot be added as it is read."
@@ -86,6 +87,7 @@ def preview(file: File, reading: FileReading, key: str | None) -> Preview:
                 raise ValueError(f"{file.label} has no rows: give a file with some.")
             reading.vouch(project, source)
             seen.rows = Intake(project, source, write=True, need_key=True).rows
+            seen.labelled = sum(label is not None for label in filing.labels_in(project, source))
     except ValueError as problem:
         seen.problem = str(problem)
     for column, field in zip(seen.columns, project.schema.fields, strict=False):

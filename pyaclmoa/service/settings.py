@@ -85,6 +85,12 @@ def change(project: Project, new: Settings) -> None:
     if (classes := given.pop("classes", None)) is not None:
         _keep_only(project, classes)
     configure(project, given, classes or [])
+    if (find := project.options.method.goal.find) is not None and project.classes.code_of(
+        find
+    ) is None:
+        raise ValueError(
+            f"{find!r} is the class to find, so it cannot be removed: change the goal."
+        )
     lifted: dict[str, Any] = dict.fromkeys(new.model_fields_set.intersection(_LIMITS) - set(given))
     project.set_options(replace(project.options, **lifted))
 
@@ -97,7 +103,7 @@ def _keep_only(project: Project, names: list[str]) -> None:
         if str(name) not in names:
             if labels:
                 raise ValueError(
-                    f"The class {name!r} has {labels:,} labels, so it cannot be removed: "
+                    f"The class {name!r} has labels, so it cannot be removed: "
                     "rename it, or merge it into another."
                 )
             project.classes.set_declared(

@@ -4,7 +4,7 @@ import hashlib
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from pyaclmoa.checks import LARGEST_INT
 from pyaclmoa.live import Status, Taught, asking, receipts
@@ -14,22 +14,14 @@ from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import Pending
 from pyaclmoa.service import rows
+from pyaclmoa.service.bodies import ANSWERS, Answer, described, rows_in
 from pyaclmoa.service.handle import Handle
 from pyaclmoa.service.hub import Served
 
 router = APIRouter(tags=["Pipeline"])
 
-# Only a list of objects gets past this. To the learner, a text would be the path of a file.
-_ROWS = TypeAdapter(list[dict[str, Any]])
-
-
-def _takes(example: list[dict[str, Any]]) -> dict[str, Any]:
-    """Describes a body that is parsed in a handle's thread, as a large one takes a while."""
-    content = {"application/json": {"schema": _ROWS.json_schema(), "example": example}}
-    return {"requestBody": {"required": True, "content": content}}
-
-
-_TAKES_ROWS = _takes([{"subject": "My parcel has not come", "items": 2}])
+_TAKES_ROWS = described(dict[str, Any], {"subject": "My parcel has not come", "items": 2})
+_TAKES_ANSWERS = described(Answer, {"request_id": 0, "label": "delivery"})
 
 
 class Observed(BaseModel):
@@ -64,7 +56,7 @@ async def observe(
     return await hub.keeper.run(_observe, await request.body(), idempotency_key, quota)
 
 
-@router.post("/labels", openapi_extra=_takes([{"request_id": 0, "label": "delivery"}]))
+@router.post("/labels", openapi_extra=_TAKES_ANSWERS)
 async def teach(
     hub: Served,
     request: Request,
@@ -74,7 +66,7 @@ async def teach(
     """Learn the labels of requests. Each has `label`, and `request_id` or the project's key."""
     body = await request.body()
     return await hub.desk.handle.run(
-        lambda handle: handle.teach(_ROWS.validate_json(body), by=by, add_classes=add_classes)
+        lambda handle: handle.teach(ANSWERS.validate_json(body), by=by, add_classes=add_classes)
     )
 
 
@@ -101,9 +93,8 @@ async def status(hub: Served) -> Status:
 
 
 def _observe(handle: Handle, body: bytes, key: str, quota: int | None) -> Observed:
-    given = _ROWS.validate_json(body)
     mark = hashlib.sha256(ascii((key, quota)).encode() + body).hexdigest()
-    with handle.call(write=True) as project:
+    with rows_in(body, handle) as given, handle.call(write=True) as project:
         if (receipt := receipts.find(project, mark)) and (source := Source(given, {})).open(
             project
         ):
@@ -123,7 +114,8 @@ def _observe(handle: Handle, body: bytes, key: str, quota: int | None) -> Observ
 
 
 def _predict(handle: Handle, body: bytes) -> Predicted:
-    predictions, probabilities = handle.predict_both(_ROWS.validate_json(body))
+    with rows_in(body, handle) as given:
+        predictions, probabilities = handle.predict_both(given)
     names = list(map(str, probabilities.columns))
     return Predicted(
         predictions=predictions.tolist(),

@@ -2,6 +2,7 @@ import { fill, h, wrappable } from "../common/dom.js";
 
 const DIGITS = [..."1234567890"];
 const MOST_LISTED = 500;
+const DOUBLE_CLICK_MILLISECONDS = 250;
 
 /** The classes: a key each if they are few, and a search if they are many. */
 export class Picker {
@@ -10,6 +11,7 @@ export class Picker {
   #keys = new Map();
   #choices = [];
   #active = -1;
+  #lastClick = 0;
 
   constructor(onChoose) {
     this.onChoose = onChoose;
@@ -81,6 +83,13 @@ export class Picker {
     return true;
   }
 
+  /** The second half of a double click would label a row that nobody has read. */
+  #click({ detail, timeStamp }, name) {
+    const isDouble = detail > 1 && timeStamp - this.#lastClick < DOUBLE_CLICK_MILLISECONDS;
+    this.#lastClick = timeStamp;
+    if (!isDouble) this.onChoose(name);
+  }
+
   #list() {
     const typed = this.search.value.trim();
     const found = matches(this.#classes, typed).slice(0, MOST_LISTED);
@@ -96,7 +105,7 @@ export class Picker {
           tabIndex: this.isSearched ? -1 : 0,
           // A click must not take the focus, or a later Enter would give the same class again.
           onmousedown: (event) => event.preventDefault(),
-          onclick: ({ detail }) => detail < 2 && this.onChoose(name),
+          onclick: (event) => this.#click(event, name),
         },
         !typed && this.#keys.has(name) && h("kbd", { ariaHidden: "true" }, this.#keys.get(name)),
         h("span", {}, place < found.length ? wrappable(name) : `New class “${name}”`),

@@ -76,13 +76,13 @@ export class Screen {
       if (!event.repeat) this.#do(() => (isUndo ? session.undo() : session.skip()));
       return true;
     }
-    return !isCommand && session.rows.length > 0 && picker.press(event);
+    const scrollsRow = event.target === this.stage && key.startsWith("arrow");
+    return !isCommand && !scrollsRow && session.rows.length > 0 && picker.press(event);
   }
 
   #draw() {
-    const { brief, rows, done, refusals, answered, trouble, outbox } = this.session;
+    const { brief, rows, done, refusals, answered, trouble, unsaved } = this.session;
     const [row] = rows;
-    const unsaved = outbox.actions().filter(({ kind }) => kind === "answer").length;
     this.#drawStage(row);
     this.picker.show(brief);
     this.picker.element.hidden = !row;

@@ -21,10 +21,18 @@ export class Session {
   #timer = 0;
   #isVisiting = false;
   #changes = 0;
+  /** The latest kind of action on each row since the visit under way began. */
+  #meanwhile = new Map();
   #lastActive = Date.now();
 
   constructor(api, brief, name, onChange) {
     Object.assign(this, { api, brief, name, onChange, outbox: new Outbox(brief.project) });
+  }
+
+  /** The number of rows whose answers the server has not acknowledged. */
+  get unsaved() {
+    const answers = this.outbox.actions().filter(({ kind }) => kind === "answer");
+    return new Set(answers.map((answer) => answer.request_id)).size;
   }
 
   get answered() {
@@ -44,17 +52,22 @@ export class Session {
     if (!last) return;
     const kind = last.kind === "skip" ? "unskip" : "undo";
     this.rows = [last.row, ...this.rows.filter((row) => row.request_id !== last.row.request_id)];
-    this.#act({ kind, request_id: last.row.request_id, by: last.by });
+    this.#note({ kind, request_id: last.row.request_id, by: last.by });
+    this.resume();
   }
 
   offerSkippedAgain() {
-    this.#act({ kind: "unskip", by: this.name });
+    this.#note({ kind: "unskip", by: this.name });
+    this.resume();
   }
 
   resume() {
     this.isPaused = false;
     this.#lastActive = Date.now();
-    this.#changed();
+    this.#changes += 1;
+    this.isBehind = true;
+    this.onChange();
+    this.visit();
   }
 
   /** Give the rows back, in a call that outlives the page. */
@@ -62,12 +75,14 @@ export class Session {
     this.isPaused = true;
     this.rows = [];
     this.#send(this.#actions(), { keepalive: true }).catch(() => {});
+    this.onChange();
   }
 
   async visit() {
     if (this.#isVisiting) return;
     clearTimeout(this.#timer);
     this.#isVisiting = true;
+    this.#meanwhile.clear();
     if (Date.now() - this.#lastActive > 1000 * SECONDS.idle && this.rows.length) {
       this.isPaused = true;
       this.rows = [];
@@ -91,21 +106,14 @@ export class Session {
   #finish(kind, label) {
     const [row] = this.rows;
     if (!row) return;
-    this.outbox.add({ kind, label, request_id: row.request_id, by: this.name });
+    this.#note({ kind, label, request_id: row.request_id, by: this.name });
     this.done.push({ kind, label, row: this.rows.shift(), by: this.name });
     this.resume();
   }
 
-  #act(action) {
+  #note(action) {
     this.outbox.add(action);
-    this.resume();
-  }
-
-  #changed() {
-    this.#changes += 1;
-    this.isBehind = true;
-    this.onChange();
-    this.visit();
+    this.#meanwhile.set(action.request_id, action.kind);
   }
 
   #actions() {
@@ -122,9 +130,8 @@ export class Session {
 
   /** The server's hand is the truth, but for what the labeller has done since it was asked for. */
   #take({ brief, rows, refused, skipped }) {
-    const latest = new Map(this.outbox.actions().map((action) => [action.request_id, action.kind]));
-    const isUndone = (row) => ["undo", "unskip"].includes(latest.get(row.request_id));
-    const dealt = this.isPaused ? [] : rows.filter((row) => !latest.has(row.request_id));
+    const isUndone = (row) => ["undo", "unskip"].includes(this.#meanwhile.get(row.request_id));
+    const dealt = this.isPaused ? [] : rows.filter((row) => !this.#meanwhile.has(row.request_id));
     if (!this.rows.length) this.#lastActive = Date.now();
     this.rows = [...this.rows.filter(isUndone), ...dealt];
     this.refusals.push(...refused);

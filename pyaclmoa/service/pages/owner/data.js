@@ -34,6 +34,12 @@ function downloads({ files }) {
 }
 
 function moreRows(project) {
+  if (!project.columns.length) {
+    return card(
+      "Add rows",
+      h("p", {}, h("a", { href: "#start" }, "Start from a file"), ", or send rows to the API."),
+    );
+  }
   const [result, list, reading] = [outcome(), h(""), readingOptions()];
   const target = h("input", { placeholder: "None" });
   const line = ({ name, rows, unread }) => [name, number(rows), number(unread)];

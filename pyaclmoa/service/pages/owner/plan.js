@@ -38,6 +38,7 @@ export function classesField(names, oninput) {
 /** How many labels to spend, and on what. */
 export class Plan {
   #rows = null;
+  #labelled = 0;
 
   constructor(settings, hasStarted) {
     const whole = (value, min, more) => h("input", { type: "number", min, value, ...more });
@@ -52,9 +53,9 @@ export class Plan {
     ];
     const goal = settings.find !== null ? "find" : settings.balanced ? "balanced" : "accuracy";
     this.spending = select(spendings, settings.quota === null ? "budget" : "quota");
-    this.budget = whole(toPercent(settings.budget), 0, { max: 100, step: "any", required: true });
-    this.quota = whole(settings.quota ?? 20, 0, { required: true });
-    this.warmup = whole(settings.warmup, 0, { required: true, disabled: hasStarted });
+    this.budget = whole(toPercent(settings.budget), 0, { max: 100, step: "any" });
+    this.quota = whole(settings.quota ?? 20, 0);
+    this.warmup = whole(settings.warmup, 0, { disabled: hasStarted });
     this.goal = select(goals, goal);
     this.find = select([[settings.find ?? "", ""]], settings.find ?? "");
     this.most = whole(settings.max_labels ?? "", 0, { placeholder: "No limit" });
@@ -85,7 +86,8 @@ export class Plan {
     if (classes.includes(chosen)) this.find.value = chosen;
   }
 
-  setRows(rows) {
+  setRows(rows, labelled) {
+    this.#labelled = labelled;
     this.#rows = rows;
     this.#draw();
   }
@@ -103,10 +105,10 @@ export class Plan {
 
   #draw() {
     const isQuota = this.spending.value === "quota";
-    this.fields.budget.hidden = this.fields.warmup.hidden = isQuota;
-    this.fields.quota.hidden = !isQuota;
+    this.fields.budget.hidden = this.fields.warmup.hidden = this.quota.required = isQuota;
+    this.fields.quota.hidden = this.budget.required = this.warmup.required = !isQuota;
     this.fields.find.hidden = this.goal.value !== "find";
-    const warmup = Math.min(this.#rows, this.warmup.valueAsNumber);
+    const warmup = Math.min(this.#rows, Math.max(0, this.warmup.valueAsNumber - this.#labelled));
     const asked = isQuota
       ? this.quota.valueAsNumber
       : warmup + (this.#rows - warmup) * fromPercent(this.budget);

@@ -106,9 +106,12 @@ export class Setup {
       );
       this.hasSuggested = true;
     }
-    this.plan.setRows(seen.rows);
+    this.plan.setRows(seen.rows - seen.labelled, seen.labelled);
     const size = `${seen.rows ? `${count(seen.rows, "row")} and ` : ""}${count(seen.columns.length, "column")}`;
-    fill(this.summary, seen.columns.length && `${this.name} has ${size}.`);
+    const labelled = seen.labelled
+      ? ` ${count(seen.labelled, "row")} with a label will be learnt, and not asked for.`
+      : "";
+    fill(this.summary, seen.columns.length && `${this.name} has ${size}.${labelled}`);
     fill(this.problem, seen.problem && inPageWords(seen.problem));
     this.reading.open ||= Boolean(seen.problem);
     this.start.disabled = Boolean(seen.problem);
