@@ -31,8 +31,7 @@ class Filed(NamedTuple):
 
 def add(project: Project, source: Source, name: str) -> Filed:
     """Check and keep a file's rows. Those with a label in the column `target` are learnt."""
-    if not source.open(project):
-        raise ValueError(f"{name} has no rows: give a file with a line of names and some rows.")
+    require_rows(project, source)
     tables, digest, count = project.tables, str(source.digest()), source.count_rows()
     if tables.select(Upload, "WHERE digest = ?", digest):
         return Filed(repeats=count)
@@ -53,6 +52,11 @@ def add(project: Project, source: Source, name: str) -> Filed:
     if labelled := count - (end - first):
         teaching.teach(project, free_labels.labelled_rows(project, source, labels), None, False)
     return Filed(end - first, labelled)
+
+
+def require_rows(project: Project, source: Source) -> None:
+    if not source.open(project):
+        raise ValueError(f"{source.table.label} has no rows: give a file with some.")
 
 
 def labels_in(project: Project, source: Source) -> list[Any]:

@@ -17,7 +17,7 @@ from pyaclmoa.live.frames import LARGEST_EXACT
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store.records import KeptRow
-from pyaclmoa.live.tails import as_blob, embedded
+from pyaclmoa.live.tails import as_blob, embedded, spelt_matrix
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.columns.cells import Cells
@@ -183,6 +183,8 @@ class Intake:
         for column, coder in self._verbatim.items():
             if (cells := columns[column]).kind == "sparse":
                 sparse = cells[places.start : places.stop].matrix  # type: ignore[attr-defined]
+            elif self._typed.fields[column].kind == "sparse":
+                sparse = spelt_matrix(coder.name, coder.values(cells, places))
             else:
                 texts[coder.name] = coder.values(cells, places)
         return Rows(block, texts, sparse, embedded(self._project, joined_texts(texts.values())))

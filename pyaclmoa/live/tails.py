@@ -33,14 +33,21 @@ def kept_rows(project: Project, rows: Sequence[KeptRow]) -> Rows:
         return Rows(block, texts)
     sparse = embeddings = None
     for place in schema.sparse:
-        from pyaclmoa.streams.formats.sparse import matrix_of
-
-        sparse = matrix_of(_column(features, place, len(rows)))
-        sparse.resize(len(rows), int(schema.fields[place].name.split()[0]))  # As in its name.
+        sparse = spelt_matrix(schema.fields[place].name, _column(features, place, len(rows)))
     if rows[0].embedding:
         embeddings = np.frombuffer(b"".join(row.embedding for row in rows), "<f4")
         embeddings = embeddings.reshape(len(rows), -1)
     return Rows(block, texts, sparse, embeddings)
+
+
+def spelt_matrix(name: str, cells: Sequence[str | None]) -> Any:
+    """The sparse columns, from cells such as `3:1 17:0.5`."""
+    from pyaclmoa.streams.formats.sparse import matrix_of
+
+    matrix = matrix_of(cells)
+    matrix.check_format()
+    matrix.resize(len(cells), int(name.split()[0]))  # Their one name begins with their count.
+    return matrix
 
 
 def embed_again(project: Project) -> None:

@@ -34,9 +34,9 @@ def described(item: Any, example: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def rows_in(body: bytes, handle: Handle) -> Iterator[Rows]:
+def rows_in(body: bytes, handle: Handle, shape: TypeAdapter[Any] = ROWS) -> Iterator[Rows]:
     """JSON can hold what no table does. If that is refused, the cell is named."""
-    rows = ROWS.validate_json(body)
+    rows = shape.validate_json(body)
     try:
         yield rows
     except (ValueError, OverflowError):

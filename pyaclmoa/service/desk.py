@@ -12,7 +12,7 @@ from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.project import Project
 from pyaclmoa.service import rows, settings
 from pyaclmoa.service.handle import Handle
-from pyaclmoa.service.settings import Body, Name
+from pyaclmoa.service.settings import LONGEST_NAME, Body
 from pyaclmoa.streams.reading import MAX_CLASSES
 
 LARGEST_HAND = 5
@@ -30,7 +30,7 @@ class Action(Body):
     request_id: RequestId | None = Field(
         default=None, description="`unskip` without one means all."
     )
-    label: Name | None = None
+    label: str | None = None
 
 
 class Visit(Body):
@@ -144,8 +144,11 @@ def _act(project: Project, action: Action) -> str | None:
 
 
 def _is_class(project: Project, label: str | None) -> bool:
+    if label is None:
+        return False
     has_room = not project.options.only_known_classes and len(project.classes.names) < MAX_CLASSES
     try:
-        return label is not None and (project.classes.meant_by(label) is not None or has_room)
+        is_known = project.classes.meant_by(label) is not None
     except ValueError:  # It may mean either of two.
         return False
+    return is_known or (has_room and len(label) <= LONGEST_NAME)

@@ -81,10 +81,8 @@ def preview(file: File, reading: FileReading, key: str | None) -> Preview:
         with project.call(write=True):
             project.set_options(project.options.updated({"id": key} if key else {}, started=False))
             source = reading.source(file)
-            has_rows = source.open(project)
+            filing.require_rows(project, source)
             seen.columns = _columns(source)
-            if not has_rows:
-                raise ValueError(f"{file.label} has no rows: give a file with some.")
             reading.vouch(project, source)
             seen.rows = Intake(project, source, write=True, need_key=True).rows
             seen.labelled = sum(label is not None for label in filing.labels_in(project, source))

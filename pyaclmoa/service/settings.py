@@ -12,7 +12,10 @@ from pyaclmoa.live.store.records import Setting
 from pyaclmoa.live.vocabulary import plain
 from pyaclmoa.streams.reading import MAX_CLASSES
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+LONGEST_NAME = 1000
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
+]
 _LIMITS = ("max_labels", "expire_after")
 
 

@@ -62,6 +62,18 @@ def test_labels_in_a_file_are_learnt_and_the_other_rows_asked_for(serve):
     assert Tab(server, "ann").cells() == {"key": "100", "text": frame["text"][0]}
 
 
+def test_a_sparse_file_is_predicted_as_the_file_itself_is(serve, tmp_path):
+    names = "".join(f"@attribute a{n} numeric\n" for n in range(1100))
+    rows = "".join(f"{{{n % 2} 1, {n + 2} 0.5}}\n" for n in range(40))
+    (file := tmp_path / "wide.arff").write_text(f"@relation wide\n{names}@data\n{rows}")
+    (server := serve()).add(file.read_bytes(), warmup=20)
+    ann = Tab(server, "ann")
+    while ann.held:
+        ann.do("answer", ann.held[0], "ab"[ann.held[0] % 2])
+    predicted = server.table("predictions.csv")["prediction"].tolist()
+    assert predicted == server.learner().predict(file).tolist() == list("ab" * 20)
+
+
 def test_a_labeller_sees_a_european_files_cells_as_they_were_meant(serve):
     server = serve()
     lines = [

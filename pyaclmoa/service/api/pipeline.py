@@ -64,10 +64,7 @@ async def teach(
     add_classes: bool = False,
 ) -> Taught:
     """Learn the labels of requests. Each has `label`, and `request_id` or the project's key."""
-    body = await request.body()
-    return await hub.desk.handle.run(
-        lambda handle: handle.teach(ANSWERS.validate_json(body), by=by, add_classes=add_classes)
-    )
+    return await hub.desk.handle.run(_teach, await request.body(), by, add_classes)
 
 
 @router.post("/predict", openapi_extra=_TAKES_ROWS)
@@ -111,6 +108,11 @@ def _observe(handle: Handle, body: bytes, key: str, quota: int | None) -> Observ
         repeats=step.repeats,
         notes=handle.notes,
     )
+
+
+def _teach(handle: Handle, body: bytes, by: str | None, add_classes: bool) -> Taught:
+    with rows_in(body, handle, ANSWERS) as answers:
+        return handle.teach(answers, by=by, add_classes=add_classes)
 
 
 def _predict(handle: Handle, body: bytes) -> Predicted:
