@@ -45,6 +45,7 @@ def make_app(hub: Hub) -> FastAPI:
         tending = asyncio.create_task(hub.keeper.tend())
         yield
         tending.cancel()
+        hub.staging.close()  # After a SIGTERM, nothing else will run.
 
     # FastAPI's own pages of documentation would load scripts from elsewhere.
     app = FastAPI(

@@ -33,7 +33,7 @@ class Hub:
         self.labelling_token = labelling_token(self.desk.handle, renew=False)
 
     def close(self) -> None:
-        for each in (self.keeper, self.desk.handle, self.reader, self.staging):
+        for each in (self.keeper, self.desk.handle, self.reader):
             each.close()
 
 

@@ -1,5 +1,7 @@
 """The labelling page, in headless Chromium."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 from serving import Tab
@@ -103,6 +105,17 @@ def test_a_closed_tab_gives_its_rows_back(started, enter):
     expect(bo.locator(".stage")).to_contain_text("Others are working")
     ann.close(run_before_unload=True)
     shows(bo, 0)
+
+
+def test_a_tab_left_idle_gives_its_rows_back_until_its_labeller_returns(started, enter):
+    page = enter(server := started())
+    shows(page, 0)
+    page.clock.set_fixed_time(datetime.now() + timedelta(minutes=11))
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.get_by_role("heading", name="Paused")).to_be_visible()
+    assert Tab(server, "bo").held == [0, 1]
+    page.keyboard.press("Enter")
+    shows(page, 2)
 
 
 def test_a_lost_connection_loses_no_answer_even_if_the_tab_is_closed(started, enter, serve):

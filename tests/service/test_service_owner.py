@@ -37,6 +37,17 @@ def test_a_file_is_asked_from_as_answers_come_and_as_the_library_would(serve):
     assert table["label"].tolist() == y.where(y.index.isin(asked), "").tolist()
 
 
+def test_a_files_next_round_is_asked_for_before_the_labeller_runs_out(serve):
+    (server := serve()).add(as_file(pd.DataFrame(numbered(30))), warmup=30)
+    ann = Tab(server, "ann", size=3)
+    for id in range(3):
+        ann.do("answer", id, "a")
+    assert ann.held == [3, 4]
+    assert server.get("status")["rows_seen"] == 10
+    ann.visit()
+    assert ann.held == [3, 4, 5]
+
+
 def test_a_file_waits_while_the_project_may_not_spend_and_counts_once(serve):
     server, file = serve(), as_file(pd.DataFrame(numbered(300)))
     server.add(file, warmup=0, budget=0)

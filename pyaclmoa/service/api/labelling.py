@@ -1,6 +1,6 @@
 """The two calls that the labelling link allows."""
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, BackgroundTasks, HTTPException
 
 from pyaclmoa.live import filing
 from pyaclmoa.live.tails import kept_rows
@@ -21,16 +21,18 @@ async def read_brief(hub: Served) -> Brief:
 
 
 @router.post("/labelling")
-async def visit(hub: Served, visit: Visit) -> Hand:
+async def visit(hub: Served, visit: Visit, later: BackgroundTasks) -> Hand:
     """Hand in answers, and lease the next rows. The reply comes once the answers are durable."""
     if visit.project not in (None, hub.project_id):
         raise HTTPException(409, "The server now has another project: open its labelling link.")
     hand = await hub.desk.receive(visit)
-    if len(hand.rows) < visit.size and hand.brief.to_come:
-        await hub.keeper.run(ask_from_files, visit.size - len(hand.rows))
-        refused, holding = hand.refused, [card.request_id for card in hand.rows]
-        hand = await hub.desk.receive(visit.model_copy(update={"actions": [], "holding": holding}))
-        hand.refused = refused
+    if (lacking := visit.size - len(hand.rows)) and hand.brief.to_come:
+        if hand.rows:  # The labeller has work, so the reply need not wait for the model.
+            later.add_task(hub.keeper.run, _ask_ahead, lacking, hand.brief.to_come)
+        else:
+            await hub.keeper.run(ask_from_files, lacking)
+            again = await hub.desk.receive(visit.model_copy(update={"actions": []}))
+            hand = again.model_copy(update={"refused": hand.refused})
     if hand.rows and hand.brief.show_guess:
         await hub.keeper.run(_guess, hand.rows)
     return hand
@@ -42,6 +44,12 @@ def ask_from_files(handle: Handle, wanted: int) -> None:
             if wanted <= 0 or not filing.requests_to_come(project):
                 return
             wanted -= filing.observe_next(project, handle.model)
+
+
+def _ask_ahead(handle: Handle, wanted: int, to_come: int) -> None:
+    """A whole team may notice one shortage, and only the first of them need act on it."""
+    if _brief(handle).to_come == to_come:
+        ask_from_files(handle, wanted)
 
 
 def _brief(handle: Handle) -> Brief:

@@ -69,7 +69,13 @@ export function accuracyChart(points, width) {
     point(points.reduce((best, each) => (distance(each) < distance(best) ? each : best)));
   };
   point(points.at(-1));
-  return h(".chart", {}, chart, caption);
+  const marks = points.some(({ alarm }) => alarm) ? " Red dots are alarms: accuracy fell." : "";
+  return h(
+    ".chart",
+    {},
+    chart,
+    h(".legend", {}, caption, h("small", {}, `The band is the 95% interval.${marks}`)),
+  );
 }
 
 function described({ row, time, accuracy, low, high, alarm }) {

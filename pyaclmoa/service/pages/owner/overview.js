@@ -81,7 +81,7 @@ function shareCard(project) {
 
 function alarmsOf(status, { disagreements }, notes) {
   const fall = () =>
-    `Drift alarm: accuracy has fallen from ${percent(status.accuracy_fell_from)} to ` +
+    `Alarm: accuracy has fallen from ${percent(status.accuracy_fell_from)} to ` +
     `${percent(status.recent_accuracy)}, by more than chance explains. Look at what has changed, ` +
     "and raise the budget for a while.";
   const review = h("a", { href: "#review" }, "Review");
@@ -141,7 +141,7 @@ function tilesOf(status, files) {
       number(status.rows_seen),
       unread ? `${number(unread)} more in files` : "in the stream",
     ),
-    tile("Drift alarms", number(status.drifts), "from the model"),
+    tile("Drifts", number(status.drifts), "seen by the model"),
   ];
 }
 

@@ -36,7 +36,11 @@ export function inPageWords(message) {
   const control = (flag, name) => (name in CONTROLS_BY_FLAG ? `“${CONTROLS_BY_FLAG[name]}”` : flag);
   return message
     .replace(/add it with change_columns \(.*?\)/, "change its use under Data")
+    .replace(/with change_columns \(.*?\)/, "with the command “pyaclmoa columns”")
     .replace(/\w+= \((--[a-z-]+)\)/g, "$1")
+    .replace(/, as in --encoding .*/, " under --encoding.")
+    .replace(/--missing ('.*?')/g, "$1 under --missing")
+    .replace(/--nominal '.*?'/g, "--nominal")
     .replace(/--([a-z-]+)/g, control);
 }
 

@@ -49,13 +49,7 @@ function caseView({ row, label, answers, rival, probability, rival_probability }
   const choice = (name) =>
     button(`${name === label ? "Keep" : "Change to"} ${name}`, () => decide(name));
   const said = (who, name, share) =>
-    h(
-      "span",
-      {},
-      `${who} `,
-      h("b", {}, name),
-      share !== null && ` (${share < 0.01 ? "under 1%" : percent(share)} likely)`,
-    );
+    h("span", {}, `${who} `, h("b", {}, name), share !== null && ` (${chance(share)} likely)`);
   const other = h("input", {
     placeholder: "Another class",
     ariaLabel: "Another class",
@@ -70,6 +64,7 @@ function caseView({ row, label, answers, rival, probability, rival_probability }
     h(
       ".opinions",
       {},
+      row.request_id >= 0 && h("span", {}, `Row ${row.request_id}`),
       answers.map((answer) =>
         said(answer.by ? `${answer.by} said` : "Labelled", answer.label, probability),
       ),
@@ -84,4 +79,8 @@ function caseView({ row, label, answers, rival, probability, rival_probability }
     result,
   );
   return element;
+}
+
+function chance(share) {
+  return share < 0.01 ? "under 1%" : share > 0.99 ? "over 99%" : percent(share);
 }
