@@ -111,7 +111,7 @@ def test_users_names_stay_text(tmp_path):
     assert html.escape(name) in page
     assert "<script" not in page
     assert "<script" not in study._repr_html_()
-    assert page.count('src="') == page.count('src="data:image/svg+xml') == 2
+    assert page.count('src="') == page.count('src="data:image/svg+xml') == 4
     assert {row["stream"] for row in csv_rows((tmp_path / "runs.csv").read_text())} == {f"'{name}"}
 
 
@@ -172,4 +172,6 @@ def test_strategies_that_cannot_wait_are_left_out_and_named(tmp_path):
 
     flags = ["--label-delay", 50, "--limit", 900, "--seeds", 1, "--budget", 0.1, "--out", tmp_path]
     assert "each label in hand: random, rand-unc, mvc." in output(cli("compare", *flags))
-    assert "Labels came back 50 rows late. Left out" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "labels 50 rows late." in page
+    assert "Left out" in page

@@ -6,11 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyaclmoa.comparison.ledger import COLUMNS, NAMES, Outcome
+from pyaclmoa.comparison.grid import method_called
+from pyaclmoa.comparison.ledger import COLUMNS, NAMES, SETTING, Outcome
+from pyaclmoa.comparison.metrics import Metric
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+    from pyaclmoa.comparison.report.answer import Answer
 
 
 class Comparison:
@@ -18,7 +22,7 @@ class Comparison:
 
     Attributes:
         fingerprints: A hash of each stream's columns and rows.
-        left_out: The strategies that were not run, because they cannot wait for late labels.
+        left_out: The strategies that were not run, where they cannot wait or follow the goal.
         versions: The versions of the software behind the runs.
     """
 
@@ -26,9 +30,9 @@ class Comparison:
         self,
         outcomes: Sequence[Outcome],
         fingerprints: Mapping[str, str],
-        left_out: Sequence[str] = (),
+        left_out: Mapping[str, str] = {},
     ) -> None:
-        self.left_out = list(left_out)
+        self.left_out, self._reasons = list(left_out), left_out
         self._outcomes = outcomes
         self._successes = [outcome for outcome in outcomes if "error" not in outcome]
         self.fingerprints = dict(fingerprints)
@@ -47,14 +51,14 @@ class Comparison:
         import pandas as pd
 
         curves = [pd.DataFrame(outcome["curve"]) for outcome in self._successes]
-        names = self._finished()[list(NAMES)].reset_index(drop=True)
+        names = self._finished()[[*NAMES, *SETTING]].reset_index(drop=True)
         names = names.loc[names.index.repeat([len(curve) for curve in curves])]
         points = pd.concat(curves, ignore_index=True)
         return pd.concat([names.reset_index(drop=True), points], axis="columns")
 
     @property
     def failure_note(self) -> str:
-        """One line on the runs that failed; empty if none did."""
+        """How many runs failed, and the first one's error; empty if none did."""
         failed = [outcome for outcome in self._outcomes if "error" in outcome]
         if not failed:
             return ""
@@ -65,56 +69,97 @@ class Comparison:
     @property
     def left_out_note(self) -> str:
         """One line on the strategies that were left out; empty if none was."""
-        names = ", ".join(self.left_out)
-        return names and f"Left out, because they need each label in hand: {names}."
+        ran = {outcome["strategy"] for outcome in self._outcomes}
+        where = " where labels are late" * any(name in ran for name in self.left_out)
+        return " ".join(
+            f"Left out{where}, because {reason}: "
+            f"{', '.join(name for name in self.left_out if self._reasons[name] == reason)}."
+            for reason in dict.fromkeys(self._reasons.values())
+        )
 
-    def summary(self) -> "pd.DataFrame":
-        """Means over the seeds, with accuracy's 95% confidence interval and the labels spent."""
+    def summary(self, metric: str = "accuracy") -> "pd.DataFrame":
+        """Means over the seeds, with the metric's 95% confidence interval and the labels spent."""
         from pyaclmoa.comparison.statistics import summarise
 
-        return summarise(self._finished())
+        return summarise(self._finished(), Metric.named(metric))
 
-    def ranking(self, budget: float | None = None) -> "pd.DataFrame":
-        """Average ranks over the streams, with significance tests, at one budget or over all."""
+    def ranking(
+        self,
+        budget: float | None = None,
+        *,
+        metric: str = "accuracy",
+        control: str | None = None,
+        **setting: float,
+    ) -> "pd.DataFrame":
+        """Average ranks over the streams, with significance tests, at one budget or over all.
+
+        Each method is tested against the best, or against a `control` such as "paced + rolling",
+        which needs fewer streams. Each setting is ranked by itself: `round_size=1000` picks one.
+        """
         from pyaclmoa.comparison.statistics import rank
 
-        runs = self._finished()
-        if budget is not None and budget not in runs["budget"].to_numpy():
-            budgets = ", ".join(map(str, runs["budget"].unique()))
-            raise ValueError(f"No run has the budget {budget}: choose from {budgets}.")
-        return rank(runs if budget is None else runs[runs["budget"] == budget])
+        runs = self._finished(budget=budget, **setting)
+        return rank(runs, Metric.named(metric), self._method_called(control))
 
-    def labels_needed(self, accuracy: float | None = None) -> "pd.DataFrame":
-        """How many labels each method needs to reach an accuracy; NaN if no budget reached it.
+    def labels_needed(
+        self, accuracy: float | None = None, *, metric: str = "accuracy"
+    ) -> "pd.DataFrame":
+        """How many labels each method needs to reach a score; NaN if no budget reached it.
 
-        By default the goal on each stream is the best accuracy of its median method.
+        By default the goal on each stream is the best score of its median method.
         """
         from pyaclmoa.comparison.statistics import labels_needed
 
         if accuracy is not None and not 0 <= accuracy <= 1:
             raise ValueError(f"accuracy is {accuracy!r}: give a fraction from 0 to 1.")
-        return labels_needed(self.summary(), accuracy)
+        score = Metric.named(metric).score
+        return labels_needed(self.summary(score), score, accuracy)
 
-    def plot(self) -> "Figure":
-        """Accuracy against budget on each stream, with confidence bands."""
-        from pyaclmoa.comparison.report.plots import accuracy_by_budget
+    def to_latex(
+        self, budget: float | None = None, *, metric: str = "accuracy", **setting: float
+    ) -> str:
+        """A `booktabs` table of methods by streams, with the winners in bold."""
+        from pyaclmoa.comparison.report.latex import latex_table
 
-        return accuracy_by_budget(self.summary())
+        return latex_table(self._finished(budget=budget, **setting), Metric.named(metric))
 
-    def report(self, path: str | os.PathLike[str] = "report.html") -> Path:
-        """Write the findings as one self-contained page."""
+    def plot(self, metric: str = "accuracy") -> "Figure":
+        """The metric against the budget on each stream, with confidence bands."""
+        from pyaclmoa.comparison.report.plots import by_budget
+
+        score = Metric(Metric.named(metric).score)
+        return by_budget(self.summary(score.name), score)
+
+    def plot_ranks(
+        self, budget: float | None = None, *, metric: str = "accuracy", **setting: float
+    ) -> "Figure":
+        """The critical-difference diagram, with a panel for each setting."""
+        from pyaclmoa.comparison.report.diagram import rank_diagrams
+
+        return rank_diagrams(self._finished(budget=budget, **setting), Metric.named(metric))
+
+    def report(
+        self,
+        path: str | os.PathLike[str] = "report.html",
+        *,
+        metric: str | None = None,
+        control: str | None = None,
+    ) -> Path:
+        """Write the findings as one self-contained page. The default metric is the runs' goal."""
         from pyaclmoa.comparison.report.page import render
 
-        page = render(
-            self.runs,
-            self.curves,
-            self.failure_note,
-            self.left_out_note,
-            self.fingerprints,
-            self.versions,
-        )
+        page = render(self, self.answers(metric, control))
         Path(path).write_text(page, encoding="utf-8")
         return Path(path)
+
+    def answers(self, metric: str | None = None, control: str | None = None) -> "list[Answer]":
+        """For each setting, who won, by how much and how surely. Each prints as sentences."""
+        from pyaclmoa.comparison.report.answer import Answer
+        from pyaclmoa.comparison.statistics import by_setting
+
+        settings = by_setting(self._finished())
+        chosen = Metric.of_goal(self._successes[0]) if metric is None else Metric.named(metric)
+        return [Answer(runs, chosen, self._method_called(control)) for _, runs in settings]
 
     def __repr__(self) -> str:
         return self.summary().to_string(index=False) if self._successes else self.failure_note
@@ -122,7 +167,19 @@ class Comparison:
     def _repr_html_(self) -> str | None:
         return self.summary().round(4).to_html(index=False) if self._successes else None
 
-    def _finished(self) -> "pd.DataFrame":
+    def _finished(self, **chosen: float | None) -> "pd.DataFrame":
         if not self._successes:
             raise ValueError(self.failure_note)
-        return self.runs[self.runs["error"].isna()]
+        runs = self.runs[self.runs["error"].isna()]
+        for name, value in chosen.items():
+            if name not in ("budget", *SETTING):
+                raise TypeError(f"{name} is no setting: give one of {', '.join(SETTING)}.")
+            if value is not None and value not in runs[name].to_numpy():
+                values = ", ".join(map(str, runs[name].unique()))
+                raise ValueError(f"No run has the {name} {value}: choose from {values}.")
+            runs = runs if value is None else runs[runs[name] == value]
+        return runs
+
+    def _method_called(self, name: str | None) -> tuple[str, str] | None:
+        methods = [(outcome["strategy"], outcome["learner"]) for outcome in self._successes]
+        return None if name is None else method_called(name, methods)

@@ -11,10 +11,13 @@ from pyaclmoa.spreadsheet import write_rows
 Outcome = dict[str, Any]
 
 NAMES = ("stream", "strategy", "learner", "budget", "seed")
+SETTING = ("label_delay", "round_size", "label_noise")
+"""How the labels come back. Methods are only ever compared within one setting."""
 SCORES = (
     *("accuracy", "balanced_accuracy", "kappa", "kappa_t", "kappa_m", "macro_f1", "g_mean"),
+    *("rare_class", "rare_recall", "rare_f1"),
     *("labels_used", "warmup_labels", "rows_scored", "rows_skipped", "drifts"),
-    *("label_delay", "round_size", "find", "balanced", "quota"),
+    *(*SETTING, "find", "balanced", "quota"),
     *("n_clusters", "seconds", "cpu_seconds", "moa_command"),
 )
 COLUMNS = (*NAMES, *SCORES, "error")

@@ -15,8 +15,8 @@ from pyaclmoa.comparison.grid import Run, list_methods, open_streams
 from pyaclmoa.comparison.ledger import Ledger, Outcome
 from pyaclmoa.comparison.workers import in_threads, on_cluster
 from pyaclmoa.evaluation.inputs import with_embeddings
-from pyaclmoa.evaluation.running import fit_warmup, goal_in_rounds
-from pyaclmoa.methods import Learner, Method, Strategy
+from pyaclmoa.evaluation.running import fit_warmup
+from pyaclmoa.methods import Goal, Learner, Method, Strategy
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import ReadOptions, Stream
 from pyaclmoa.text import Embed, model_name
@@ -36,8 +36,9 @@ def compare(
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
     warmup: int | None = None,
-    label_delay: int = 0,
-    round_size: int = 1,
+    label_delay: int | Iterable[int] = 0,
+    round_size: int | Iterable[int] = 1,
+    label_noise: float | Iterable[float] = 0,
     find: Any = None,
     balanced: bool = False,
     quota: int | None = None,
@@ -45,22 +46,24 @@ def compare(
     progress: bool = True,
     **reading: Unpack[ReadOptions],
 ) -> Comparison:
-    """Evaluate streams × strategies × learners × budgets × seeds.
+    """Evaluate streams × strategies × learners × budgets × settings × seeds.
 
     With neither strategies nor learners, it compares the paper's methods and ours.
 
     Args:
         streams: A source that `read` takes, a list of them, or a dict that names them.
-        strategies: Names or objects, as for `evaluate`.
-        learners: Names, objects or MOA strings, as for `evaluate`.
+        strategies: As for `evaluate`. A dict gives names to those written in Python.
+        learners: Likewise.
         budgets: Fractions of the rows to label.
         seeds: How many seeds, counted from 1, or the seeds themselves.
         n_jobs: How many runs at once. None or -1 uses all cores.
         scheduler: The address of a Dask scheduler to send the runs to.
         out: A folder for `runs.csv`. Runs that it already holds are not done again.
         warmup: As for `evaluate`.
-        label_delay: As for `evaluate`. Strategies that cannot wait for a label are left out.
+        label_delay: One value as for `evaluate`, or several. Strategies that cannot wait for a
+            label are left out where it is late.
         round_size: Likewise.
+        label_noise: One value or several.
         find: As for `evaluate`. Strategies that cannot follow a goal are left out.
         balanced: Likewise.
         quota: Likewise. Its share of a round is then the only budget.
@@ -68,14 +71,13 @@ def compare(
         progress: Show a progress bar if the study is long and standard error is a terminal.
         **reading: The options of `read`, for every stream.
     """
-    goal = goal_in_rounds(find, balanced, quota, round_size)
-    methods, left_out = list_methods(
-        strategies, learners, budgets, seeds, warmup, label_delay, round_size, goal
-    )
+    goal = Goal.of(find, balanced, quota)
+    settings = {"label_delay": label_delay, "round_size": round_size, "label_noise": label_noise}
+    methods, left_out = list_methods(strategies, learners, budgets, seeds, warmup, settings, goal)
     jobs = (os.cpu_count() or 1) if n_jobs is None or n_jobs == -1 else n_jobs
     require_whole("n_jobs", jobs, 1, 10_000)
-    for learner in dict.fromkeys(method.learner for method in methods):
-        learner.check()
+    for spec in {spec for method in methods for spec in (method.strategy, method.learner)}:
+        spec.check()
     ledger = None if out is None else Ledger(Path(out))
     model = model_name(embed) if any(method.learner.reads_tails for method in methods) else None
     opened = [with_embeddings(each, model, progress) for each in open_streams(streams, reading)]

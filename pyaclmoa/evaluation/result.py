@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyaclmoa import __version__
-from pyaclmoa.evaluation.metrics import percent, rare_classes
+from pyaclmoa.evaluation.metrics import percent, rare_classes, rarest_class
 from pyaclmoa.methods import Goal
 from pyaclmoa.streams.reading import listing
 
@@ -64,6 +64,19 @@ class Result:
     @property
     def rows_read(self) -> int:
         return self.warmup_labels + self.rows_scored + self.rows_skipped
+
+    @property
+    def rare_class(self) -> Any:
+        """The class to find, or else the rarest that has 20 scored rows."""
+        return rarest_class(self.rows_by_class) if self.find is None else self.find
+
+    @property
+    def rare_recall(self) -> float:
+        return self.recall[self.rare_class]
+
+    @property
+    def rare_f1(self) -> float:
+        return self.f1[self.rare_class]
 
     @cached_property
     def curve(self) -> "pd.DataFrame":

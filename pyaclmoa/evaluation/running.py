@@ -78,19 +78,13 @@ def evaluate(
     method = Method.of(
         strategy, learner, budget, seed, warmup, label_delay, round_size, label_noise
     )
-    method = method.aiming(goal_in_rounds(find, balanced, quota, round_size))
+    method = method.aiming(Goal.of(find, balanced, quota).in_rounds_of(round_size))
     labelled = read_labelled(stream, **reading)
     method = fit_warmup(method, labelled) if warmup is None else method
     if method.learner.reads_tails:
         labelled = with_embeddings(labelled, model_name(embed), progress=False)
     with progress_bar(labelled.name, labelled.estimated_rows, progress) as advance:
         return run_method(method, labelled, window, keep_rows, advance)
-
-
-def goal_in_rounds(find: Any, balanced: bool, quota: int | None, round_size: int) -> Goal:
-    if quota and round_size == 1:
-        raise ValueError(f"A quota is for each round: give round_size too, such as {50 * quota}.")
-    return Goal.of(find, balanced, quota)
 
 
 def fit_warmup(method: Method, stream: Stream) -> Method:

@@ -27,6 +27,14 @@ class Goal:
         count = None if quota is None else require_whole("quota", quota)
         return cls(find.item() if isinstance(find, np.generic) else find, bool(balanced), count)
 
+    def in_rounds_of(self, size: int) -> Self:
+        """This goal, checked for an evaluation with such rounds."""
+        if self.quota and size == 1:
+            raise ValueError(
+                f"A quota is for each round: give round_size too, such as {50 * self.quota}."
+            )
+        return self
+
     def worded(self, budget: float) -> str:
         spending = f"budget {budget:g}" if self.quota is None else f"quota {self.quota:,}"
         aim = ", balanced" * self.balanced if self.find is None else f", to find {self.find!r}"

@@ -21,6 +21,9 @@ FEWEST_ROWS_TO_CLUSTER = 10
 class UnableError(ValueError):
     """A strategy was asked to wait for its labels, or to follow a goal, and cannot."""
 
+    reason: str
+    """What is true of all such strategies."""
+
 
 @dataclass(frozen=True)
 class Method:
@@ -74,20 +77,25 @@ class Method:
     def require_late_labels(self, feature: str) -> None:
         if not self.strategy.takes_late_labels:
             able = [name for name, strategy in STRATEGIES.items() if strategy.takes_late_labels]
-            self._refuse("needs each label in hand", feature, able)
+            self._refuse(feature, able)
 
     def require_ours(self, feature: str) -> None:
         if not self.strategy.is_ours:
             able = [name for name, strategy in STRATEGIES.items() if strategy.is_ours]
-            waits = self.strategy.takes_late_labels
-            reason = "keeps its own budget and state" if waits else "needs each label in hand"
-            self._refuse(reason, feature, [*able, "or a function"])
+            self._refuse(feature, [*able, "or a function"])
 
-    def _refuse(self, reason: str, feature: str, able: Sequence[str]) -> None:
-        raise UnableError(
-            f"The strategy {self.strategy.name!r} {reason}, so it cannot work with {feature}: "
+    def _refuse(self, feature: str, able: Sequence[str]) -> None:
+        one, many = (
+            ("keeps its own budget", "keep their own budget")
+            if self.strategy.takes_late_labels
+            else ("needs each label in hand", "need each label in hand")
+        )
+        error = UnableError(
+            f"The strategy {self.strategy.name!r} {one}, so it cannot work with {feature}: "
             f"use one of {', '.join(able)}."
         )
+        error.reason = f"they {many}"
+        raise error
 
     def aiming(self, goal: Goal) -> Self:
         """This method with a goal. Only our own strategies can follow one."""

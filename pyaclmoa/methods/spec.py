@@ -1,8 +1,9 @@
 """What the rest of the package may ask of any strategy or learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, fields
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyaclmoa.bridge.jvm import java_class, java_errors
@@ -46,6 +47,11 @@ class Spec:
     def ledger_key(self) -> str:
         """What tells it from others, beyond its MOA command."""
         return ""
+
+    @property
+    def users_modules(self) -> Collection[ModuleType]:
+        """The user's own modules that it needs."""
+        return ()
 
     def check(self) -> None:
         """Refuse a method that cannot be made."""

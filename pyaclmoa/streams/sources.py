@@ -30,7 +30,8 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Stream:
         source: The path of an ARFF, CSV, JSON lines or Parquet file, of a workbook or of a zip
             that holds one of them, `"-"` for standard input, a DataFrame, an iterator of
             DataFrames, an array, `(X, y)`, a CapyMOA stream, a `Stream`, a MOA generator such as
-            `"moa:generators.SEAGenerator -f 2"`, or `"demo"`.
+            `"moa:generators.SEAGenerator -f 2"`, one of CapyMOA's data sets such as
+            `"capymoa:Electricity"`, or `"demo"`.
         target: The class column. Its labels stay as they were typed.
         ignore: Columns to leave out.
         text: Columns to learn as text, whatever they look like.
@@ -65,7 +66,7 @@ def _read(source: Any, options: ReadOptions, labelled: bool) -> Stream:
 
 def file_of(source: Any) -> File | None:
     """The file that a source names, if it names one."""
-    if isinstance(source, str) and (source == "demo" or source.startswith("moa:")):
+    if isinstance(source, str) and (source == "demo" or source.startswith(("moa:", "capymoa:"))):
         return None
     if isinstance(source, str | os.PathLike):
         return File.at(source)
@@ -105,6 +106,10 @@ def opener_of(source: Any, reading: Reading) -> Opener:
     if isinstance(source, str) and source.startswith("moa:"):
         command = source.removeprefix("moa:").strip()
         return partial(_open_moa, command, command.removeprefix("generators."), None)
+    if isinstance(source, str) and source.startswith("capymoa:"):
+        from pyaclmoa.streams.formats.capymoa import data_set_file
+
+        return partial(_open_file, data_set_file(source.removeprefix("capymoa:")))
     if file := file_of(source):
         return partial(_open_file, file)
     if hasattr(source, "get_moa_stream"):

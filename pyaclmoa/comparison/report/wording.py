@@ -1,54 +1,65 @@
-"""A comparison's tables, worded for the terminal and the report."""
+"""A comparison's figures and tables, worded for the terminal and the report."""
+
+import math
+from typing import Any
 
 import pandas as pd
 
-
-def with_method(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(method=table["strategy"] + " + " + table["learner"])
-
-
-def accuracy(summary: pd.DataFrame) -> pd.DataFrame:
-    """Percent by budget, ± half the confidence interval."""
-    margins = (summary["ci_high"] - summary["ci_low"]) * 50
-    means = (100 * summary["accuracy"]).map("{:.1f}".format)
-    return _by_budget(summary, means + margins.map(" ±{:.1f}".format).where(margins.notna(), ""))
+from pyaclmoa.comparison.metrics import Metric
+from pyaclmoa.comparison.statistics import axes_of, method_names
 
 
-def lateness(runs: pd.DataFrame) -> str:
-    """When the labels came back, unless they came at once."""
-    size, delay = runs["round_size"].max(), runs["label_delay"].max()
-    ways = [f"once every {size:,.0f} rows"] * int(size > 1) + [f"{delay:,.0f} rows late"] * int(
-        delay > 0
-    )
-    return f"Labels came back {' and '.join(ways)}." if ways else ""
+def number(value: float, metric: Metric) -> str:
+    """A kappa as it is, and other scores in percent."""
+    if math.isnan(value):
+        return ""
+    return f"{100 * value:.1f}" if metric.is_share else f"{value:.3f}"
+
+
+def score(value: float, metric: Metric) -> str:
+    return number(value, metric) + "%" * metric.is_share
+
+
+def gap(value: float, metric: Metric, unit: bool = True) -> str:
+    return number(value, metric) + " points" * (unit and metric.is_share)
+
+
+def setting(run: Any) -> str:
+    """How a run's labels came back; empty if they came at once, and right."""
+    size, delay, noise = (run.get(name) for name in ("round_size", "label_delay", "label_noise"))
+    ways = [f"once every {size:,.0f} rows"] if size and size > 1 else []
+    ways += [f"{delay:,.0f} rows late"] if delay and delay > 0 else []
+    ways += [f"{100 * noise:g}% wrong"] if noise and noise > 0 else []
+    return f"labels {', '.join(ways)}" if ways else ""
+
+
+def goal(run: Any) -> str:
+    quota = "" if pd.isna(run.get("quota")) else f" Each round had a quota of {run['quota']:,.0f}."
+    if not pd.isna(run.get("find")):
+        return f"The goal was to find the class {run['find']}.{quota}"
+    return ("The goal was balanced accuracy." if run.get("balanced") is True else "") + quota
+
+
+def scores_by_budget(summary: pd.DataFrame, metric: Metric) -> pd.DataFrame:
+    """Each mean, ± half its confidence interval."""
+    margins = ((summary["ci_high"] - summary["ci_low"]) / 2).map(lambda half: number(half, metric))
+    means = summary[metric.name].map(lambda mean: number(mean, metric))
+    return _by_budget(summary, means + (" ±" + margins).where(margins != "", ""))
 
 
 def spend(summary: pd.DataFrame) -> pd.DataFrame:
     return _by_budget(summary, summary["labels_used"].map("{:,.0f}".format))
 
 
-def labels_needed(needed: pd.DataFrame) -> pd.DataFrame:
+def labels_needed(needed: pd.DataFrame) -> "pd.Series[str]":
     labels = needed["labels"].map("{:,.0f}".format).where(needed["labels"].notna(), "not reached")
-    return with_method(needed)[["stream", "method"]].assign(
-        goal=needed["accuracy"].map("{:.1%}".format),
-        labels=labels + needed["or_fewer"].map({True: " or fewer", False: ""}),
+    return (labels + needed["or_fewer"].map({True: " or fewer", False: ""})).set_axis(
+        method_names(needed)
     )
 
 
-def ranking(ranks: pd.DataFrame) -> pd.DataFrame:
-    ranks = with_method(ranks)
-    columns = {
-        "method": ranks["method"],
-        "average rank": ranks["rank"].map("{:.2f}".format),
-        "accuracy": ranks["accuracy"].map("{:.1%}".format),
-        "Friedman p": ranks["friedman_p"].map("{:.2g}".format, na_action="ignore"),
-        "Holm p": ranks["holm_p"].map("{:.2g}".format, na_action="ignore"),
-        "verdict": ranks["verdict"],
-    }
-    return pd.DataFrame(columns).fillna("")
-
-
 def _by_budget(summary: pd.DataFrame, cells: "pd.Series[str]") -> pd.DataFrame:
-    table = with_method(summary).assign(cell=cells)
-    wide = table.pivot_table("cell", ["stream", "method"], "budget", "first", sort=False)
+    table = summary.assign(method=method_names(summary), cell=cells)
+    rows = ["stream", *axes_of(summary), "method"]
+    wide = table.pivot_table("cell", rows, "budget", "first", sort=False)
     return wide.fillna("failed").rename(columns="{:g}".format).reset_index()

@@ -20,7 +20,7 @@ def blaming(guest: str, call: Callable[P, T]) -> Callable[P, T]:
     def noted(*arguments: P.args, **options: P.kwargs) -> T:
         try:
             return call(*arguments, **options)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             error.add_note(f"{_NOTE}{guest}.")
             raise
 

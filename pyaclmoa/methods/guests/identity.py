@@ -35,7 +35,7 @@ def name_of(guest: Any) -> str:
 
 
 class Identity(pickle.Pickler):
-    """A hash of an object's values, of the user's code that it reaches, and of library versions.
+    """A hash of an object's values, of the user's code that it reaches, and of its libraries.
 
     Attributes:
         digest: A random one for an object that cannot be read through, so its runs are done again.
@@ -70,7 +70,13 @@ class Identity(pickle.Pickler):
                 return name
             self._met.add(id(value))
             if not self._is_users(value.__module__):
-                return [name, self._module(value.__module__)]
+                # A library's decorator may hold the user's function.
+                cells = getattr(value, "__closure__", None) if "<locals>" in name else None
+                return [
+                    name,
+                    self._module(value.__module__),
+                    [c.cell_contents for c in cells or ()],
+                ]
             return [name, *(_class(value) if isinstance(value, type) else self._function(value))]
         wrapped = getattr(value, "__wrapped__", None) if callable(value) else None
         return wrapped and [wrapped]  # Such as a cached or a compiled function.
@@ -91,9 +97,14 @@ class Identity(pickle.Pickler):
                 found = [vars(value)[name] for name in names if name in vars(value)]
                 reached += [each for each in found if not any(each is old for old in reached)]
 
-    def _module(self, name: str) -> str:
-        package = sys.modules.get(name.partition(".")[0])
-        return f"{name} {getattr(package, '__version__', '')}"
+    def _module(self, name: str) -> object:
+        """A user's module by its text, and a library by when it was installed."""
+        if not (file := getattr(sys.modules.get(name), "__file__", None)):
+            return name
+        return [
+            name,
+            Path(file).read_bytes() if self._is_users(name) else Path(file).stat().st_mtime,
+        ]
 
     def _is_users(self, name: str) -> bool:
         module = sys.modules.get(name)

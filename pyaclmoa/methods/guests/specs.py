@@ -1,9 +1,10 @@
 """The specs of guests. Each is known by its name, and only its name is ever stored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyaclmoa.methods.guests.blame import blaming
@@ -43,6 +44,10 @@ class Guest(Spec):
     @property
     def ledger_key(self) -> str:
         return self.identity.digest
+
+    @property
+    def users_modules(self) -> Collection[ModuleType]:
+        return self.identity.modules
 
     def __getstate__(self) -> dict[str, Any]:
         return {"label": self.label, "template": self.template}

@@ -7,15 +7,35 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyaclmoa.bridge.jvm import java_class
+from pyaclmoa.bridge.jvm import java_class, start
 from pyaclmoa.streams.formats.arff import arff_stream
 from pyaclmoa.streams.formats.files import File
 from pyaclmoa.streams.formats.moa import ENDLESS_ROWS, moa_columns
-from pyaclmoa.streams.reading import Reading, quote
+from pyaclmoa.streams.reading import Reading, quote, spelt_as
 from pyaclmoa.streams.stream import Opener, Part, Stream, block_rows, decode
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def data_set_file(name: str) -> File:
+    """The ARFF file of one of CapyMOA's standard data sets, which CapyMOA downloads once."""
+    start()  # Or the import would start Java, with its own options.
+    from capymoa import datasets
+    from capymoa.env import capymoa_datasets_dir
+
+    kinds = {known: getattr(datasets, known) for known in datasets.__all__}
+    names = [known for known, kind in kinds.items() if isinstance(kind, type)]
+    (found,) = spelt_as([name.strip()], names)
+    if found not in names:
+        raise ValueError(f"CapyMOA has no data set {quote(name)}: use one of {', '.join(names)}.")
+    try:
+        return File.at(kinds[found]().path)
+    except OSError as failure:
+        raise OSError(
+            f"CapyMOA could not download {found} ({failure}): try again, or put its ARFF file in "
+            f"{capymoa_datasets_dir().resolve()}."
+        ) from failure
 
 
 def generator_command(source: Any) -> str | None:
