@@ -11,7 +11,7 @@ from typing import Any
 
 import jpype
 
-from pyaclmoa.bridge.runtime import PLUGIN_JAR, Java, find_java, jvm_options, moa_jar
+from pyaclmoa.bridge.runtime import PLUGIN_JAR, REMEDY, Java, find_java, jvm_options, moa_jar
 
 _LEARNER_PACKAGES = {
     **dict.fromkeys(("ACLStream", "ALPaced", "ALBatchRandom", "MVC"), "active"),
@@ -62,6 +62,9 @@ def java_errors(context: str = "") -> Iterator[None]:
         if isinstance(causes[-1], jpype.JClass("java.lang.OutOfMemoryError")):
             remedy = 'give it more, as in CAPYMOA_JVM_ARGS="-Xmx16g"'
             raise OSError(f"{context}Java ran out of memory: {remedy}.") from error
+        if isinstance(causes[-1], jpype.JClass("java.io.NotSerializableException")):
+            cause = f"MOA cannot copy a learner that holds {causes[-1].getMessage()}"
+            raise ValueError(f"{context}{cause}: use it by itself, not inside another.") from error
         # The plugin words its refusals for users; MOA wraps its own in vaguer ones.
         refusal = jpype.JClass("java.lang.IllegalArgumentException")
         explained = isinstance(causes[-1], refusal) or len(causes) > 1
@@ -72,12 +75,13 @@ def java_errors(context: str = "") -> Iterator[None]:
 
 
 def _start_jvm() -> None:
-    library = find_java().library
+    java = find_java()
+    library, options = _library_of(java), jvm_options(java)
     jpype.addClassPath(PLUGIN_JAR)
     jpype.addClassPath(moa_jar())
     on_interrupt = signal.getsignal(signal.SIGINT)
     # -Xrs leaves Ctrl-C and kill to Python, whichever thread starts the JVM.
-    jpype.startJVM(str(library), *jvm_options(), "-Xrs", interrupt=False)
+    jpype.startJVM(library, *options, "-Xrs", interrupt=False)
     if threading.current_thread() is not threading.main_thread():
         # At exit Java waits for the thread that started it, unless that becomes a daemon.
         jpype.JClass("java.lang.Thread").detach()
@@ -97,12 +101,25 @@ def _join_running_jvm() -> None:
     java = Java(Path(str(system.getProperty("java.home"))), str(system.getProperty("java.version")))
     java.require_recent()
     machine, tools = ctypes.c_void_p(), ctypes.c_void_p()
-    library = ctypes.CDLL(str(java.library))
+    library = ctypes.CDLL(_library_of(java))
     library.JNI_GetCreatedJavaVMs(ctypes.byref(machine), 1, ctypes.byref(ctypes.c_int()))
     get_env, add_to_system_class_loader_search, jvmti_1_2 = 6, 150, 0x30010200
     _call(machine, get_env, ctypes.pointer(tools), ctypes.c_int(jvmti_1_2))
     for jar in (PLUGIN_JAR, moa_jar()):
         _call(tools, add_to_system_class_loader_search, ctypes.c_char_p(os.fsencode(jar)))
+
+
+def _library_of(java: Java) -> str:
+    """The library that JPype would load from that Java, which differs by operating system."""
+    before, os.environ["JAVA_HOME"] = os.environ.get("JAVA_HOME"), str(java.home)
+    try:
+        with suppress(jpype.JVMNotFoundException):
+            # JPype turns to any other Java if this one has no library.
+            if Path(library := jpype.getDefaultJVMPath()).is_relative_to(java.home.resolve()):
+                return str(library)
+    finally:
+        os.environ.pop("JAVA_HOME") if before is None else os.environ.update(JAVA_HOME=before)
+    raise OSError(f"The Java in {java.home} has no JVM library: unset JAVA_HOME or {REMEDY}.")
 
 
 def _threads_were_left_behind() -> bool:

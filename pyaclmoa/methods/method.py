@@ -137,7 +137,10 @@ class Method:
         return self.moa_command, self.seed, self.warmup, self.label_noise, *guests
 
     def build(self, classes: Sequence[Any] = ()) -> Any:
-        """The MOA `ALClassifier`, for a header that has these classes by their codes."""
+        """The MOA `ALClassifier`, for a header that has these classes by their codes.
+
+        Only our own are prepared, as MOA's must be given their learner by the evaluator.
+        """
         if self.goal.find is not None:
             code = list(map(str, classes)).index(str(self.goal.find))
             return replace(self, goal=replace(self.goal, find=code))._built()
@@ -147,7 +150,8 @@ class Method:
         self.learner.check()
         with java_errors(f"Cannot make the learner {self.learner.name!r}: "):
             classifier = moa_object(self.moa_command, "moa.classifiers.active.ALClassifier")
-            classifier.prepareForUse()
+            if self.strategy.takes_late_labels:
+                classifier.prepareForUse()
         return classifier
 
 

@@ -43,7 +43,7 @@ def generator_command(source: Any) -> str | None:
     inner = source.get_moa_stream()
     if _is_file(inner) or not isinstance(inner, java_class("moa.options.OptionHandler")):
         return None
-    return str(inner.getCLICreationString(java_class("moa.streams.InstanceStream"))).strip()
+    return str(inner.getCLICreationString(java_class("moa.streams.ExampleStream"))).strip()
 
 
 def capymoa_opener(source: Any, limit: int | None) -> Opener:
@@ -73,14 +73,34 @@ def _is_file(inner: Any) -> bool:
     return isinstance(inner, java_class("moa.streams.ArffFileStream"))
 
 
+def _own_labels(source: Any) -> list[int] | None:
+    """A `NumpyStream` names its classes 0, 1 and so on, but hands out the labels that it was given.
+
+    They are its classes if they are as many. Elsewhere, -1 stands for no label.
+    """
+    from capymoa.stream import NumpyStream
+
+    if not isinstance(source, NumpyStream):
+        return None
+    source.restart()
+    labels = sorted({int(y) for each in source if (y := each.y_index) == y})
+    count = source.get_schema().get_num_classes()
+    return labels if len(labels) == count else [label for label in labels if label >= 0]
+
+
 def _frames(source: Any, header: Any, limit: int | None) -> Iterator["pd.DataFrame"]:
     columns, target = moa_columns(header), int(header.classIndex())
     n_classes = len(columns[target].categories)
+    values = _own_labels(source) if n_classes else None
+    if values is not None:
+        columns = (*columns[:target], replace(columns[target], categories=tuple(map(str, values))))
     source.restart()
     instances = islice(source, limit)
     while batch := list(islice(instances, block_rows(len(columns)))):
         labels = np.array([each.y_index if n_classes else each.y_value for each in batch], float)
-        if n_classes:
+        if values is not None:
+            labels = np.where(np.isin(labels, values), np.searchsorted(values, labels), np.nan)
+        elif n_classes:
             labels[labels < 0] = np.nan
             if (labels >= n_classes).any():
                 raise ValueError(

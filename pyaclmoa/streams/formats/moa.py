@@ -1,5 +1,6 @@
 """MOA's own streams, and the blocks of any rows that Java reads."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -26,21 +27,28 @@ NO_LIMIT = 2**63 - 1
 def moa_stream(command: str, name: str, limit: int | None) -> Stream:
     """Every column of the MOA stream that the command makes."""
     with blaming(name):
-        stream = _prepared(command)
-        header = stream.getHeader()
-    columns = moa_columns(header)
-    remaining = int(stream.estimatedRemainingInstances())
-    endless = remaining < 0
-    limit = limit or (ENDLESS_ROWS if endless else None)
-    most = limit or NO_LIMIT
-
-    def produce() -> Parts:
-        rows = java_class("pyaclmoa.io.MoaRows")
-        return java_parts(lambda: rows(_prepared(command)), len(columns), most, name)
-
-    count, estimate = (most, most) if endless else (None, min(most, remaining))
-    blocks, class_name = partial(read_ahead, produce), columns[header.classIndex()].name
-    return Stream(name, columns, blocks, count, estimate, limit, command, class_name)
+        rows = _opened(command)
+    columns, is_endless = moa_columns(header := rows.header()), bool(rows.isEndless())
+    if is_endless and rows.wrapsFiles() and not limit:
+        warnings.warn(
+            f"A generator keeps {name} from ending, so it is cut at {ENDLESS_ROWS:,} rows: "
+            "give a limit for more.",
+            stacklevel=2,
+        )
+    limit = limit or (ENDLESS_ROWS if is_endless else None)
+    most, guess = limit or NO_LIMIT, int(rows.estimatedRows())
+    estimate = most if is_endless else min(most, guess if guess >= 0 else ENDLESS_ROWS)
+    produce = partial(java_parts, partial(_opened, command), len(columns), most, name)
+    return Stream(
+        name,
+        columns,
+        partial(read_ahead, produce),
+        n_rows=most if is_endless and not rows.wrapsFiles() else None,
+        estimated_rows=estimate,
+        limit=limit,
+        moa_command=None if rows.wrapsFiles() else command,  # In MOA it would not end there.
+        class_name=columns[header.classIndex()].name,
+    )
 
 
 def moa_columns(header: Any) -> tuple[Column, ...]:
@@ -53,19 +61,18 @@ def moa_columns(header: Any) -> tuple[Column, ...]:
     )
 
 
-def _prepared(command: str) -> Any:
-    streams = java_class("moa.streams.InstanceStream")
+def _opened(command: str) -> Any:
+    streams = java_class("moa.streams.ExampleStream")
     try:
         with java_errors():
             stream = java_class("moa.options.ClassOption").cliStringToObject(command, streams, None)
-            stream.prepareForUse()
+            return java_class("pyaclmoa.io.MoaRows")(stream)
     except ValueError as error:
         reason = str(error).removeprefix("java.lang.Exception: ").rstrip(".")
         raise ValueError(
             f"MOA cannot make {command!r} ({reason}): "
             "give a stream as MOA writes it, as in 'moa:generators.SEAGenerator -f 2'."
         ) from error
-    return stream
 
 
 def java_parts(open_rows: Callable[[], Any], width: int, limit: int, label: str) -> Parts:

@@ -1,5 +1,6 @@
 package pyaclmoa.bridge;
 
+import java.io.NotSerializableException;
 import moa.core.Measurement;
 import moa.options.ClassOption;
 import moa.tasks.AbstractTask;
@@ -22,6 +23,9 @@ public final class RunTask {
         failure = failure.getCause();
       }
       String reason = failure.getMessage() == null ? failure.toString() : failure.getMessage();
+      if (failure instanceof NotSerializableException) {
+        reason = "MOA cannot copy a learner that holds " + reason + ": put it under ALPaced.";
+      }
       System.err.println("error: " + reason.strip().lines().findFirst().orElse(""));
       System.exit(1);
     }

@@ -1,9 +1,14 @@
 package pyaclmoa.engine;
 
+import com.github.javacliparser.ListOption;
 import com.github.javacliparser.Option;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.lang.reflect.Field;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import moa.classifiers.AbstractClassifier;
 import moa.classifiers.Classifier;
 import moa.classifiers.drift.DriftDetectionMethodClassifier;
@@ -17,6 +22,7 @@ import moa.options.ClassOption;
  */
 public final class MoaLearner extends AbstractClassifier implements Learner {
   private static final long serialVersionUID = 1L;
+  private static final long IDLE_MILLISECONDS = 200;
 
   /** A MOA classifier around a {@link Learner}, which can take rounds and see rows. */
   public interface Wrapper {
@@ -45,17 +51,39 @@ public final class MoaLearner extends AbstractClassifier implements Learner {
   private static void setUp(Classifier classifier, int seed) {
     classifier.setRandomSeed(seed);
     for (Option option : classifier.getOptions().getOptionArray()) {
-      if (option instanceof ClassOption nested
-          && nested.getPreMaterializedObject() instanceof Classifier inner) {
-        setUp(inner, seed);
-        // MOA's drift wrapper passes no header on, and must recognise Weka's learners.
-        if (classifier instanceof DriftDetectionMethodClassifier
-            && !(inner instanceof WEKAClassifier)) {
-          nested.setCurrentObject(new MoaLearner(inner));
+      for (Option each :
+          option instanceof ListOption list ? list.getList() : new Option[] {option}) {
+        if (each instanceof ClassOption nested
+            && nested.getPreMaterializedObject() instanceof Classifier inner) {
+          setUp(inner, seed);
+          // MOA's drift wrapper passes no header on, and must recognise Weka's learners.
+          if (classifier instanceof DriftDetectionMethodClassifier
+              && !(inner instanceof WEKAClassifier)) {
+            nested.setCurrentObject(new MoaLearner(inner));
+          }
         }
       }
     }
     classifier.prepareForUse();
+    letIdleThreadsEnd(classifier);
+  }
+
+  /** Some ensembles never stop their threads, and no process can exit while those live. */
+  private static void letIdleThreadsEnd(Classifier classifier) {
+    for (Class<?> type = classifier.getClass(); type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        try {
+          if (Executor.class.isAssignableFrom(field.getType())
+              && field.trySetAccessible()
+              && field.get(classifier) instanceof ThreadPoolExecutor pool) {
+            pool.setKeepAliveTime(IDLE_MILLISECONDS, TimeUnit.MILLISECONDS);
+            pool.allowCoreThreadTimeOut(true);
+          }
+        } catch (IllegalAccessException impossible) {
+          throw new AssertionError(impossible);
+        }
+      }
+    }
   }
 
   /** The learner inside the classifier, if it is a {@link Wrapper}. */

@@ -58,15 +58,12 @@ public final class Evaluation {
     if (learner instanceof EngineClassifier engine) {
       engine.host(guests);
     }
+    learner.setRandomSeed(Seeds.forMoa(seed));
+    pupil = Pupil.placedIn(learner, seed, guests.learner());
     if (learner instanceof BudgetedClassifier ours) {
       ours.begin(warmup, seed);
       ours.onRequest((id, label) -> requestListener.hear(id - warmup, label));
-    } else {
-      learner.setRandomSeed(Seeds.forMoa(seed));
-      learner.resetLearning();
     }
-
-    pupil = Pupil.placedIn(learner, seed, guests.learner());
     if (guests.learner().isPresent() && pupil.isEmpty() && !(learner instanceof EngineClassifier)) {
       throw new IllegalArgumentException(
           "This strategy cannot teach a Python learner: give it one of MOA's.");

@@ -8,7 +8,9 @@ import moa.classifiers.Classifier;
 import moa.classifiers.active.ALClassifier;
 import moa.classifiers.active.ALRandom;
 import moa.classifiers.active.ALUncertainty;
+import moa.classifiers.functions.NoChange;
 import moa.core.Measurement;
+import moa.options.ClassOption;
 import pyaclmoa.engine.Answer;
 import pyaclmoa.engine.Learner;
 import pyaclmoa.engine.MoaLearner;
@@ -28,20 +30,31 @@ final class Pupil extends AbstractClassifier {
   private Row row;
   private boolean warmup;
 
-  private Pupil(Classifier template, int seed, Optional<Learner> guest) {
-    learner = guest.orElseGet(() -> MoaLearner.like(template, seed).forEngine());
+  private Pupil(Learner learner) {
+    this.learner = learner;
   }
 
-  /** Puts a pupil in the place of the strategy's learner, if it is a strategy of MOA's. */
+  /** Prepares any strategy. If it is one of MOA's, a pupil takes the place of its learner. */
   static Optional<Pupil> placedIn(ALClassifier strategy, int seed, Optional<Learner> guest) {
-    Pupil pupil = null;
+    if (!(strategy instanceof ALUncertainty || strategy instanceof ALRandom)) {
+      strategy.prepareForUse();
+      return Optional.empty();
+    }
+    var option = (ClassOption) strategy.getOptions().getOption("baseLearner");
+    var template = (Classifier) option.getPreMaterializedObject();
+    Pupil pupil = new Pupil(guest.orElseGet(() -> MoaLearner.like(template, seed).forEngine()));
+    // They copy their learner by serialising it, which not every learner survives.
+    option.setCurrentObject(new NoChange());
+    strategy.prepareForUse();
+    strategy.resetLearning();
+    option.setCurrentObject(template);
     if (strategy instanceof ALUncertainty uncertainty) {
       uncertainty.numInstancesInitOption.setValue(0);
-      uncertainty.classifier = pupil = new Pupil(uncertainty.classifier, seed, guest);
-    } else if (strategy instanceof ALRandom random) {
-      random.classifier = pupil = new Pupil(random.classifier, seed, guest);
+      uncertainty.classifier = pupil;
+    } else {
+      ((ALRandom) strategy).classifier = pupil;
     }
-    return Optional.ofNullable(pupil);
+    return Optional.of(pupil);
   }
 
   void meet(Instance instance, boolean warmup) {
