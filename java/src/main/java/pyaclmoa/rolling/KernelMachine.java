@@ -157,8 +157,10 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
     float[] values = new float[capacity];
     float own = 0;
     for (int axis = 0; axis < axes.length; axis++) {
-      addScaled(values, position[axis], axes[axis], slots);
-      own += position[axis] * position[axis];
+      if (position[axis] != 0) {
+        addScaled(values, position[axis], axes[axis], slots);
+        own += position[axis] * position[axis];
+      }
     }
     for (int slot = 0; slot < slots; slot++) {
       values[slot] = (float) Math.exp(2 * values[slot] - own - squares[slot]);
@@ -180,8 +182,10 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
     for (int axis = 0; axis < position.length; axis++) {
       double value = numbers[axis];
       double deviations = value == Memory.MISSING ? 0 : (value - means[axis]) * scales[axis];
-      position[axis] =
-          (float) (unit * Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations)));
+      // Moving an axis changes no distance. Where 0 is a usual value it stays 0, and costs nothing.
+      double zero = -means[axis] * scales[axis];
+      double limited = Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations));
+      position[axis] = (float) (unit * (Math.abs(zero) < 1 ? limited - zero : limited));
     }
     return position;
   }
