@@ -8,7 +8,7 @@ import warnings
 import click
 
 from pyaclmoa import __version__
-from pyaclmoa.cli import clusters, compare, java, live, run, upkeep
+from pyaclmoa.cli import clusters, compare, java, live, run, serve, upkeep
 from pyaclmoa.cli.printing import print_note
 
 INTERRUPTED = 130
@@ -22,8 +22,9 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        *(run.run, compare.compare, clusters.clusters),
+        *(run.run, compare.compare, run.check, clusters.clusters),
         *(live.ask, live.teach, live.learn, live.predict, live.status, live.labels),
+        serve.serve,
         *(
             upkeep.history,
             upkeep.cancel,
@@ -56,8 +57,14 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except click.ClickException as mistake:
         _fail(f"{mistake.format_message()} See --help.")
-    except (ValueError, OSError) as mistake:
-        _fail(str(mistake))
+    except Exception as error:
+        from pyaclmoa.methods.guests.blame import users_traceback
+
+        if trace := users_traceback(error):
+            sys.exit(trace.rstrip())
+        if not isinstance(error, ValueError | OSError):
+            raise
+        _fail(str(error))
 
 
 def _fail(message: str) -> None:
