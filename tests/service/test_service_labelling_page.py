@@ -137,9 +137,11 @@ def test_a_lost_connection_loses_no_answer_even_if_the_tab_is_closed(started, en
 def test_an_answer_whose_reply_is_lost_counts_once(started, enter):
     page = enter(server := started())
     shows(page, 0)
-    page.route("**/api/labelling", lambda route: route.fetch() and route.abort(), times=1)
+    page.route("**/api/labelling", lambda route: route.fetch() and route.abort())
     page.keyboard.press("2")
     expect(page.get_by_role("alert").first).to_contain_text("1 answer is safe")
+    assert server.answers() == {0: ("spam", "Ann")}
+    page.unroute_all(behavior="ignoreErrors")
     saved(page)
     assert len(server.learner().history) == 1
 
