@@ -24,7 +24,9 @@ class Server:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port = listener.getsockname()[1]
         self.site = f"http://127.0.0.1:{self.port}"
-        self._server = uvicorn.Server(uvicorn.Config(make_app(self.hub), log_config=None))
+        self._server = uvicorn.Server(
+            uvicorn.Config(make_app(self.hub), log_config=None, timeout_graceful_shutdown=1)
+        )
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         self.http = httpx.Client(base_url=self.site, timeout=60, trust_env=False, verify=False)

@@ -24,11 +24,12 @@ def test_the_api_is_the_library_row_for_row(serve):
         assert reply["predictions"] == step.predictions.tolist()
         assert reply["requests"] == records(step.requests.reset_index())
         answers = [{"request_id": id, "label": y[id]} for id in step.requests.index.tolist()]
-        answers += [{"request_id": 3, "label": "mid"}] * (start == 500)
+        answers += [{"request_id": 3, "label": "mid" if y[3] != "mid" else "low"}] * (start == 500)
         assert server.post("labels?by=ann", answers) == asdict(learner.teach(answers, by="ann"))
     reply = server.post("predict", records(X[1000:]))
     assert reply["predictions"] == learner.predict(X[1000:]).tolist()
     assert reply["probabilities"] == records(learner.predict_proba(X[1000:]))
+    assert reply["probabilities"] == records(server.learner().predict_proba(X[1000:]))
     assert np.mean(reply["predictions"] == y[1000:]) > 0.5
     assert server.get("status") == json.loads(json.dumps(asdict(learner.status())))
     assert server.get("status")["recent_accuracy"] is not None
