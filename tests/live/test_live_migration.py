@@ -56,7 +56,7 @@ def test_it_is_read_without_a_write_and_goes_on_as_that_release_would(path):
     assert "".join(step.predictions.str[0]) == RECORDED["predictions"]
 
 
-@pytest.mark.parametrize("statements", [12, 60, 120, 180])
+@pytest.mark.parametrize("statements", [12, 38, 43, 49])
 def test_a_kill_in_the_middle_of_the_migration_loses_nothing(path, statements):
     code = """
 import itertools, os, sys, pyaclmoa as acl

@@ -7,7 +7,8 @@ import pytest
 from serving import Tab, numbered
 from support import payments
 
-from pyaclmoa.live import leases, teaching
+from pyaclmoa.live import answers, leases, teaching
+from pyaclmoa.live.store import database
 
 
 @pytest.fixture
@@ -134,6 +135,18 @@ def test_an_answer_that_was_not_stored_is_not_acknowledged(server, monkeypatch):
     assert server.answers() == {}
     server.post("labelling", visit)
     assert server.answers() == {0: ("a", "ann")}
+
+
+def test_answers_go_on_while_another_handle_reads_a_sheet(server, monkeypatch):
+    def read_slowly(*arguments):
+        Tab(server, "ann").do("answer", 0, "a")
+        return read_sheet(*arguments)
+
+    read_sheet = answers.read_sheet
+    monkeypatch.setattr(answers, "read_sheet", read_slowly)
+    monkeypatch.setattr(database, "WAIT_SECONDS", 5)
+    server.learner().teach([{"request_id": 5, "label": "b"}], by="bo")
+    assert server.answers() == {0: ("a", "ann"), 5: ("b", "bo")}
 
 
 def test_answers_for_another_project_are_refused(server):

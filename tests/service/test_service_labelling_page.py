@@ -89,6 +89,14 @@ def test_digits_are_their_own_keys_and_a_held_key_answers_once(started, enter):
     assert server.answers() == {0: (1, "Ann"), 1: (0, "Ann")}
 
 
+def test_renaming_a_class_moves_no_key(started, enter):
+    page = enter(server := started())
+    shows(page, 0)
+    server.post("respell", {"old": "ham", "new": "wanted"})
+    page.keyboard.press("2")
+    expect(page.get_by_role("option")).to_have_text(["1wanted", "2spam"])
+
+
 def test_labellers_name_the_classes_if_the_owner_has_not(started, enter):
     page = enter(server := started(classes=()))
     page.keyboard.type("refund\n")

@@ -51,7 +51,7 @@ export class Picker {
     this.search.placeholder = takes_new_classes
       ? "Type to find a class, or to name a new one"
       : `Type to find one of ${classes.length} classes`;
-    this.#keys = areFew ? keysOf(classes, this.isSearched) : new Map();
+    this.#keys = areFew ? keysOf(classes, this.isSearched, this.#keys) : new Map();
     this.element.classList.toggle("many", !areFew);
     this.#list();
   }
@@ -92,7 +92,12 @@ export class Picker {
 
   #list() {
     const typed = this.search.value.trim();
-    const found = matches(this.#classes, typed).slice(0, MOST_LISTED);
+    const key = (name) =>
+      DIGITS.includes(name) ? Number(name) - 1 : DIGITS.indexOf(this.#keys.get(name));
+    const inOrder = this.#keys.size
+      ? [...this.#classes].sort((a, b) => key(a) - key(b))
+      : this.#classes;
+    const found = matches(inOrder, typed).slice(0, MOST_LISTED);
     const isNew = this.#takesNew && typed && !found.some((name) => plain(name) === plain(typed));
     this.#choices = isNew ? [...found, typed] : found;
     const option = (name, place) =>
@@ -126,11 +131,18 @@ export class Picker {
   }
 }
 
-/** Classes that are digits are their own keys, as the key 1 must never give the class 0. */
-function keysOf(classes, areSearched) {
+/**
+ * Classes that are digits are their own keys, as the key 1 must never give the class 0. Any other
+ * keeps the key that it had, which fingers have learnt, also when the owner renames another.
+ */
+function keysOf(classes, areSearched, earlier) {
   if (classes.some((name) => /^\d/.test(name)) && areSearched) return new Map();
-  const spare = DIGITS.filter((digit) => !classes.includes(digit));
-  return new Map(classes.map((name) => [name, DIGITS.includes(name) ? name : spare.shift()]));
+  const fixed = (name) => {
+    if (DIGITS.includes(name)) return name;
+    return classes.includes(earlier.get(name)) ? undefined : earlier.get(name);
+  };
+  const spare = DIGITS.filter((digit) => !classes.map(fixed).includes(digit));
+  return new Map(classes.map((name) => [name, fixed(name) ?? spare.shift()]));
 }
 
 function plain(text) {
