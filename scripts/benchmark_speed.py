@@ -1,18 +1,21 @@
 """Time every feature through every interface, with the peers in the same run.
 
-It takes about half an hour on an otherwise idle machine, and needs the [peers] extra.
+It takes about forty minutes on an otherwise idle machine, and needs the [dev] extra.
 """
 
 import argparse
 from pathlib import Path
 
-from speed import features, peers
+from speed import features, paths, peers
 
 SECTIONS = {
     "moa": peers.beside_moa,
     "forest": peers.beside_forest,
     "refitted": peers.beside_refitted,
     "python": peers.beside_python,
+    "jobs": paths.every_job,
+    "migration": paths.migration,
+    "function": peers.a_function,
     "calls": features.python_calls,
     "interfaces": features.every_interface,
 }

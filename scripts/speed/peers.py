@@ -14,6 +14,7 @@ from scipy.stats import gmean
 from tables import show
 
 import pyaclmoa as acl
+from speed.jobs import margin
 from speed.timing import command_line, do_task, fastest, process
 
 BUDGET = 0.1
@@ -51,6 +52,25 @@ def beside_moa(folder: Path) -> None:
     }
     table = pd.DataFrame(rows, ["ours, s", "peer, s"]).T.rename_axis("with ddm-nb")
     show("Beside MOA", table.assign(**{"times faster": table["peer, s"] / table["ours, s"]}), 2)
+
+
+def a_function(folder: Path) -> None:
+    """A strategy in Python beside our own, with labels at once, so that it is called on each row."""
+    frame = acl.read(folder / "electricity.arff").to_frame()
+    strategies = {
+        "paced": "paced",
+        "the margin, in numpy": margin,
+        "the same, times a column": priced,
+    }
+    seconds = {
+        name: fastest(lambda s=s: acl.evaluate(frame, s), 5) for name, s in strategies.items()
+    }
+    table = pd.Series(seconds, name="seconds").rename_axis("strategy").to_frame()
+    show("On Electricity", table.assign(**{"times as long": table / seconds["paced"]}), 2)
+
+
+def priced(rows, probabilities):
+    return (1 + margin(rows, probabilities)) * rows["nswprice"].to_numpy()
 
 
 def beside_forest(folder: Path) -> None:
