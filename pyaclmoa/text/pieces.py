@@ -6,47 +6,66 @@ word. Only whether a piece occurs counts, not how often.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 
-PIECES = 1 << 18
-PIECE_LENGTHS = (2, 3, 4)
+PIECE_BITS = 18
+PIECES = 1 << PIECE_BITS
+LONGEST_RUN = 4
 
-_HASHER = FeatureHasher(PIECES, input_type="string", alternate_sign=False, dtype=np.float32)
 _PUNCTUATION_AT_ENDS = re.compile(r"^\W+|(?<=\w)[!-/:-@[-`{-~]+$")
-_PAIR_MULTIPLIER = 40_503  # Odd, so that either word changes a pair's place.
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Its products' highest bits are evenly spread.
 
 
 def pieces_of(texts: Sequence[str]) -> Any:
     """A sparse matrix with a row for each text, and 1 for each piece that it holds."""
     tokens = [unicodedata.normalize("NFKC", text).casefold().split() for text in texts]
-    codes: dict[str, int] = {}
-    sequence = np.array([codes.setdefault(t, len(codes)) for t in chain(*tokens)], np.int64)
-    if not codes:
-        return sparse.csr_array((len(texts), PIECES), dtype=np.float32)
     # Words repeat so often that cutting up only the distinct ones is several times faster.
-    cut = _HASHER.transform(map(_cut, codes))
-    words = _HASHER.transform([f"\0{_PUNCTUATION_AT_ENDS.sub('', token)}"] for token in codes)
+    codes = {token: code for code, token in enumerate(dict.fromkeys(chain(*tokens)))}
+    sequence = np.fromiter(map(codes.__getitem__, chain(*tokens)), np.int64)
     rows = np.repeat(np.arange(len(texts)), list(map(len, tokens)))
-    places = words.indices.astype(np.int64)[sequence]
-    are_neighbours = rows[1:] == rows[:-1]
-    pairs = (places[:-1] * _PAIR_MULTIPLIER + places[1:] + 1)[are_neighbours] % PIECES
-    found = _ones(rows, sequence, (len(texts), len(codes))) @ (cut + words)
-    found = sparse.csr_array(found + _ones(rows[1:][are_neighbours], pairs, found.shape))
-    found.sort_indices()
-    found.data[:] = 1
-    return found
+    bare = (token if token.isalnum() else _PUNCTUATION_AT_ENDS.sub("", token) for token in codes)
+    words = _mixed(np.fromiter((crc32(w.encode(errors="replace")) for w in bare), np.uint64), 1)
+    words, are_neighbours = words[sequence], rows[1:] == rows[:-1]
+    pairs = _mixed(words[:-1], words[1:])[are_neighbours]
+    runs = _runs_of(list(codes))[sequence]
+    keys = np.concatenate(
+        [
+            np.repeat(rows << PIECE_BITS, np.diff(runs.indptr)) + runs.indices,
+            (rows << PIECE_BITS) + _place(words),
+            (rows[1:][are_neighbours] << PIECE_BITS) + _place(pairs),
+        ]
+    )
+    keys.sort()
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    ends = np.searchsorted(keys, np.arange(len(texts) + 1) << PIECE_BITS)
+    ones, places = np.ones(len(keys), np.float32), (keys % PIECES).astype(np.int32)
+    return sparse.csr_array((ones, places, ends), (len(texts), PIECES))
 
 
-def _cut(token: str) -> Iterator[str]:
-    padded = f" {token} "
-    return (padded[i : i + n] for n in PIECE_LENGTHS for i in range(len(padded) - n + 1))
+def _runs_of(tokens: list[str]) -> Any:
+    """A row for each token, with the runs of characters in it once a space stands at each end."""
+    padded = "".join(f" {token} " for token in tokens).encode("utf-32-le", "surrogatepass")
+    characters = np.frombuffer(padded, "<u4").astype(np.uint64)
+    owners = np.repeat(np.arange(len(tokens)), [len(token) + 2 for token in tokens])
+    hashes, found = _mixed(characters, 0), []
+    for extra in range(1, LONGEST_RUN):
+        hashes = _mixed(hashes[:-1], characters[extra:])
+        is_whole = owners[:-extra] == owners[extra:]
+        found.append((owners[extra:][is_whole], _place(hashes[is_whole])))
+    rows, places = map(np.concatenate, zip(*found, strict=True))
+    return sparse.csr_array((np.ones(len(rows), bool), (rows, places)), (len(tokens), PIECES))
 
 
-def _ones(rows: Any, columns: Any, shape: tuple[int, int]) -> Any:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+def _mixed(hashes: Any, values: Any) -> Any:
+    """Each hash with one more value in it."""
+    return ((hashes ^ (hashes >> np.uint64(32))) * _GOLDEN + values) * _GOLDEN
+
+
+def _place(hashes: Any) -> Any:
+    return (hashes >> np.uint64(64 - PIECE_BITS)).astype(np.int64)
