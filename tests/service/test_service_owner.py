@@ -37,6 +37,17 @@ def test_a_file_is_asked_from_as_answers_come_and_as_the_library_would(serve):
     assert table["label"].tolist() == y.where(y.index.isin(asked), "").tolist()
 
 
+def test_a_files_next_round_is_asked_for_before_the_labeller_runs_out(serve):
+    (server := serve()).add(as_file(pd.DataFrame(numbered(30))), warmup=30)
+    ann = Tab(server, "ann", size=3)
+    for id in range(3):
+        ann.do("answer", id, "a")
+    assert ann.held == [3, 4]
+    assert server.get("status")["rows_seen"] == 10
+    ann.visit()
+    assert ann.held == [3, 4, 5]
+
+
 def test_a_file_waits_while_the_project_may_not_spend_and_counts_once(serve):
     server, file = serve(), as_file(pd.DataFrame(numbered(300)))
     server.add(file, warmup=0, budget=0)
@@ -60,6 +71,18 @@ def test_labels_in_a_file_are_learnt_and_the_other_rows_asked_for(serve):
         == frame.dropna()[["text", "topic"]].values.tolist()
     )
     assert Tab(server, "ann").cells() == {"key": "100", "text": frame["text"][0]}
+
+
+def test_a_sparse_file_is_predicted_as_the_file_itself_is(serve, tmp_path):
+    names = "".join(f"@attribute a{n} numeric\n" for n in range(1100))
+    rows = "".join(f"{{{n % 2} 1, {n + 2} 0.5}}\n" for n in range(40))
+    (file := tmp_path / "wide.arff").write_text(f"@relation wide\n{names}@data\n{rows}")
+    (server := serve()).add(file.read_bytes(), warmup=20)
+    ann = Tab(server, "ann")
+    while ann.held:
+        ann.do("answer", ann.held[0], "ab"[ann.held[0] % 2])
+    predicted = server.table("predictions.csv")["prediction"].tolist()
+    assert predicted == server.learner().predict(file).tolist() == list("ab" * 20)
 
 
 def test_a_labeller_sees_a_european_files_cells_as_they_were_meant(serve):
