@@ -1,6 +1,6 @@
 """Our strategies beside the published ones, all on `rolling`, with labels at once and in rounds.
 
-scikit-activeml's take about a quarter of an hour for each seed. Finished runs are kept under --out.
+scikit-activeml's take about half an hour for each seed. Finished runs are kept under --out.
 """
 
 import argparse
@@ -33,7 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--out", type=Path, default=Path("results/strategies"))
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
     warnings.filterwarnings("ignore", "Left out")

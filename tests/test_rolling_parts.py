@@ -51,7 +51,7 @@ def flipping_board(rng):
         pytest.param(flipping_board, "-f 1", {}, 0.1, id="the short memories"),
         pytest.param(flipping_board, "-z", {}, 0.05, id="learning at once"),
         pytest.param(chessboard, "-g", {"round_size": 500, "warmup": 50}, 0.01, id="regrowth"),
-        pytest.param(chessboard, "-f 1 -l 16", {}, 0.1, id="the long memories"),
+        pytest.param(chessboard, "-s 16 -l 16", {}, 0.02, id="the long memories"),
     ],
 )
 def test_a_stream_that_needs_a_part_is_learnt_worse_without_it(stream, without, options, gain):

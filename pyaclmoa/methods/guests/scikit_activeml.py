@@ -15,7 +15,9 @@ from pyaclmoa.methods.guests.rows import Window
 from pyaclmoa.methods.guests.scikit_learn import with_options
 from pyaclmoa.streams import Block
 
-LABELS_SHOWN = 500
+MOST_LABELS_SHOWN = 500
+# PALS takes about exp(labels × log(classes)), and stops asking if that overflows.
+LARGEST_EXPONENT = 700
 
 NAMED = {
     "split": stream.Split(),
@@ -51,6 +53,7 @@ class Chooser:
         self._window, self._budget, self._numbers = window, budget, Numbers()
         self._opinion = Opinion(classes=codes, missing_label=-1)
         self._takes = inspect.signature(self._strategy.query).parameters
+        self._shown = min(MOST_LABELS_SHOWN, int(LARGEST_EXPONENT / np.log(max(2, classes))))
         self._labelled: dict[str, Any] = {}
 
     def asks(self, id: int, probabilities: Sequence[float]) -> bool:
@@ -75,7 +78,7 @@ class Chooser:
         self._numbers.learn(self._window.take(ids))
         for name, new in (("X", self._numbers_of(ids)), ("y", np.array(labels))):
             known = self._labelled.get(name, new[:0])
-            self._labelled[name] = np.concatenate([known, new])[-LABELS_SHOWN:]
+            self._labelled[name] = np.concatenate([known, new])[-self._shown :]
 
     def _numbers_of(self, ids: list[int]) -> Block:
         numbers = self._numbers.of(self._window.take(ids))
