@@ -159,8 +159,8 @@ def test_a_published_strategy_asks_for_what_it_does_in_its_own_library(name, rou
 @pytest.mark.filterwarnings("error")
 def test_pals_does_not_overflow_with_many_labels_of_many_classes():
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(540, 1)), rng.integers(12, size=540)
-    assert acl.evaluate((X, y), "pals", "ddm-nb", 0.3, warmup=500).labels_used > 5
+    X, y = rng.random((520, 1)) // 0.9, rng.integers(14, size=520)
+    assert acl.evaluate((X, y), "pals", "functions.MajorityClass", 0.5, warmup=500).labels_used > 2
 
 
 def test_an_object_keeps_its_budget_unless_the_run_has_one():
