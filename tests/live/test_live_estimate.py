@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
 from support import cli, drifting_frame, output, payments
 
@@ -106,3 +107,19 @@ def test_the_alarm_needs_a_real_fall():
         assert learner.status().accuracy_fell_from is None
     work(learner, frame[9000:].assign(y=np.random.default_rng(0).permutation(frame.y[9000:])))
     assert learner.status().accuracy_fell_from > 0.88 > 0.6 > learner.status().recent_accuracy
+
+
+def test_a_model_that_knows_its_mistakes_is_judged_exactly_from_any_draw():
+    is_right = np.arange(1000) % 4 > 0
+    drawn = np.r_[is_right[is_right][:100], is_right[~is_right][:100]]
+    found = estimate_share(drawn, drawn.astype(float), np.full(200, 5.0), is_right.mean())
+    assert found.value == pytest.approx(0.75)
+
+
+def test_a_round_that_is_partly_answered_counts_as_much_as_a_whole_one():
+    learner, rows = acl.ActiveLearner(), pd.DataFrame({"x": np.arange(1000.0) % 7})
+    for label, step in [("right", 1), ("wrong", 4)]:
+        sure = pd.DataFrame({"right": 0.9, "wrong": 0.1}, rows.index)
+        asked = learner.observe(rows, probabilities=sure).requests.index
+        learner.teach(dict.fromkeys(asked[::step], label))
+    assert learner.status().recent_accuracy == pytest.approx(0.5, abs=0.01)

@@ -128,3 +128,21 @@ def test_learn_matches_labels_to_rows_or_refuses():
     for labels in ({"one": 1, "two": 2}, {"one", "two"}, pd.Series({"a": "two", "b": "one"})):
         with pytest.raises(ValueError, match="give"):
             learner.learn(rows, labels)
+
+
+def test_dates_as_serial_numbers_and_a_filled_gap_give_away_a_wrong_sheet():
+    learner, sheet = asked()
+    serial = (sheet["when"] - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
+    with pytest.raises(ValueError, match="in 'when' for request 0"):
+        learner.teach(sheet.assign(when=serial + 3))
+    assert learner.teach(sheet.assign(when=serial)).new == 30
+    (id,) = learner.observe(orders(1)[:1].assign(amount=np.nan)).requests.index
+    with pytest.raises(ValueError, match="which has nothing there"):
+        learner.teach(pd.DataFrame({"request_id": [id], "amount": 5.0, "label": "low"}))
+
+
+def test_the_first_wrong_line_is_named_whichever_column_shows_it():
+    learner, sheet = asked()
+    sheet.loc[20, "amount"], sheet.loc[4, "count"], sheet.loc[25, "zip"] = 1e9, 5000, "99999"
+    with pytest.raises(ValueError, match="in 'count' for request 4,"):
+        learner.teach(sheet)
