@@ -125,11 +125,12 @@ class Project:
         clause = f"WHERE asked_at_row {'<=' if expired else '>'} ? ORDER BY row"
         return [pending.row for pending in self.tables.select(Pending, clause, self.deadline)]
 
-    def count_unanswered(self, expired: bool) -> int:
-        if not expired and self.deadline < 0:  # SQLite counts a whole table far faster.
+    def count_unanswered(self, expired: bool, most: int = -1) -> int:
+        """Counting a million takes a while, so a caller in a hurry can stop at `most`."""
+        if not expired and self.deadline < 0 and most < 0:  # A whole table counts far faster.
             return int(self.tables.value("SELECT count(*) FROM pending"))
-        query = f"SELECT count(*) FROM pending WHERE asked_at_row {'<=' if expired else '>'} ?"
-        return int(self.tables.value(query, self.deadline))
+        rows = f"SELECT 1 FROM pending WHERE asked_at_row {'<=' if expired else '>'} ? LIMIT ?"
+        return int(self.tables.value(f"SELECT count(*) FROM ({rows})", self.deadline, most))
 
     def rows(self, ids: list[int]) -> list[KeptRow]:
         found = {row.id: row for row in self.tables.among(KeptRow, "id", ids)}

@@ -15,7 +15,7 @@ from pyaclmoa.service.handle import Handle
 from pyaclmoa.service.settings import LONGEST_NAME, Body
 from pyaclmoa.streams.reading import MAX_CLASSES
 
-LARGEST_HAND = 5
+LARGEST_HAND, MOST_COUNTED = 5, 10_000
 
 Short = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 RequestId = Annotated[int, Field(ge=0, lt=MOST_ROWS)]
@@ -52,7 +52,7 @@ class Brief(BaseModel):
     takes_new_classes: bool
     instructions: str
     show_guess: bool
-    waiting: int
+    waiting: int = Field(description=f"The pending requests, up to {MOST_COUNTED:,}.")
     to_come: int = Field(description="About how many more requests the added files will bring.")
 
 
@@ -100,7 +100,7 @@ def brief(project: Project) -> Brief:
         takes_new_classes=not project.options.only_known_classes,
         instructions=page.instructions,
         show_guess=page.show_guess,
-        waiting=project.count_unanswered(expired=False),
+        waiting=project.count_unanswered(expired=False, most=MOST_COUNTED),
         to_come=filing.requests_to_come(project),
     )
 

@@ -5,6 +5,8 @@ import { Session } from "./session.js";
 
 // When a row is taken away, a key that was meant for it must not label the next.
 const GRACE_MILLISECONDS = 700;
+// The server stops counting the waiting rows here.
+const MOST_COUNTED = 10_000;
 
 /** The labelling screen. */
 export class Screen {
@@ -86,7 +88,8 @@ export class Screen {
     this.#drawStage(row);
     this.picker.show(brief);
     this.picker.element.hidden = !row;
-    const ahead = `${brief.to_come ? "about " : ""}${number(brief.waiting + brief.to_come)} to go`;
+    const roughly = brief.waiting >= MOST_COUNTED ? "at least " : brief.to_come ? "about " : "";
+    const ahead = `${roughly}${number(brief.waiting + brief.to_come)} to go`;
     fill(this.counts, h("b", {}, `${number(answered)} labelled`), h("span.muted", {}, ahead));
     const sending = trouble ? `${number(unsaved)} not sent` : "Saving…";
     write(this.saved, unsaved ? sending : answered ? "All saved" : "");
