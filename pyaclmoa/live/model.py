@@ -1,7 +1,7 @@
 """The Java engine of a live project, kept in step with the labels in its store."""
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from struct import Struct
 from typing import Any, NamedTuple
@@ -22,9 +22,11 @@ from pyaclmoa.methods.spec import Spec
 from pyaclmoa.streams import Block
 from pyaclmoa.streams.stream import read_ahead
 
-LABELS_AT_ONCE = 5000
+LABELS_AT_ONCE, LABELS_IN_A_TURN = 5000, 400
 
 _LENGTH, _CHOICE, _FACTS = Struct("<d"), Struct("<3d"), Struct("<4d")
+
+Lessons = Generator[tuple[Rows, Block, list[int]], None, None]
 
 
 class Choice(NamedTuple):
@@ -43,6 +45,7 @@ class Model:
     Attributes:
         corrections: The project's count of them when the model was built.
         overlooks_corrections: Whether it goes on as it is after one, while another is built.
+        turn: A lock of threads that must not be slowed. A long replay reads in short turns of it.
     """
 
     _chooses_by: Method
@@ -59,6 +62,7 @@ class Model:
         self._stream_at: tuple[object, ...] | None = None
         self.corrections: int | None = None
         self.overlooks_corrections = False
+        self.turn: AbstractContextManager[Any] | None = None
 
     @property
     def classes(self) -> int:
@@ -204,7 +208,8 @@ class Model:
             if self._answers_known and sizes != self._sizes:
                 return False
         elif project.progress.answers - self._answers_known > LABELS_AT_ONCE:
-            lessons = read_ahead(self._lessons, 1)  # Java learns one while Python reads the next.
+            # With nobody to make way for, Java learns one lesson while Python reads the next.
+            lessons = self._in_turns(self.turn) if self.turn else read_ahead(self._lessons, 1)
         with closing(lessons), java_errors(self._failing):
             for rows, notes, round_ends in lessons:
                 self._guests.learn(rows, round_ends)
@@ -216,14 +221,23 @@ class Model:
         self._answers_known = project.progress.answers
         return True
 
-    def _lessons(self) -> Generator[tuple[Rows, Block, list[int]], None, None]:
+    def _in_turns(self, turn: AbstractContextManager[Any]) -> Lessons:
+        lessons = self._lessons(LABELS_IN_A_TURN)
+        while True:
+            with turn:
+                lesson = next(lessons, None)
+            if lesson is None:
+                return
+            yield lesson
+
+    def _lessons(self, size: int = LABELS_AT_ONCE) -> Lessons:
         """The new labelled rows and their notes, as `BlockEngine.teach` takes them, and the
         counts of rows after which a round ends."""
         project, position = self._project, self._answers_known
         clause = "WHERE position > ? AND position <= ? ORDER BY position LIMIT ?"
         while position < (last := project.progress.answers):
-            found = project.tables.select(Label, clause, position, last, LABELS_AT_ONCE + 1)
-            if not (labels := found[:LABELS_AT_ONCE]):
+            found = project.tables.select(Label, clause, position, last, size + 1)
+            if not (labels := found[:size]):
                 return
             rows = project.rows([label.row for label in labels])
             lesson = kept_rows(project, rows)

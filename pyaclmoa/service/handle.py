@@ -33,7 +33,7 @@ class Shared:
 
     path: Path
     is_checked: bool = False
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    turn: threading.RLock = field(default_factory=threading.RLock)
     """Its writers queue here, as SQLite would have them poll, and one could miss every gap."""
     notes: deque[str] = field(default_factory=lambda: deque(maxlen=NOTES_KEPT))
 
@@ -45,6 +45,7 @@ class Handle(ActiveLearner):
         self.shared, self._thread = shared, ThreadPoolExecutor(1)
         self._is_in_call = False
         super().__init__(shared.path, **options)
+        self._model.turn = shared.turn
 
     async def run(
         self, work: Callable[Concatenate["Handle", P], T], *args: P.args, **kwargs: P.kwargs
