@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
 import os
 import re
 import sys
@@ -7,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from support import output, python, run
+
+import pyaclmoa as acl
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,6 +30,15 @@ def test_python_examples_run(code, tmp_path):
 def test_shell_examples_run(script, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     output(run("bash", "-ec", script, cwd=tmp_path, env={"PATH": path}))
+
+
+@pytest.mark.parametrize("name", acl.__all__)
+def test_each_public_name_has_an_example_that_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tests = doctest.DocTestFinder().find(getattr(acl, name))
+    results = [doctest.DocTestRunner().run(test) for test in tests]
+    assert sum(result.attempted for result in results) > 0
+    assert not any(result.failed for result in results)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -61,3 +61,20 @@ def test_a_stream_that_needs_a_part_is_learnt_worse_without_it(stream, without, 
         for flags in ("", without)
     )
     assert whole > lacking + gain
+
+
+@pytest.mark.parametrize(("desks", "least"), [(1, 0.9), (2, 0.72)], ids=["alone", "with a column"])
+def test_a_word_is_remembered_for_thousands_of_labels(desks, least):
+    rng = np.random.default_rng(0)
+    words = np.array(["".join(word) for word in rng.choice(list("abcdefghijklmnop"), (1500, 7))])
+    word, desk = rng.integers(1500, size=5000), rng.integers(desks, size=5000)
+    columns = {"desk": np.array(["a", "b"])[desk]} if desks > 1 else {}
+    frame = pd.DataFrame({"text": words[word], **columns, "y": word % 2 + desk})
+    assert acl.evaluate(frame, "full", text="text", warmup=4000).accuracy > least
+
+
+def test_the_linear_models_rehearse_a_class_that_is_long_absent():
+    rng = np.random.default_rng(0)
+    y = np.r_[rng.integers(3, size=600), rng.integers(2, size=6000), rng.integers(3, size=600)]
+    X = 0.45 * rng.normal(size=(3, 30))[y] + rng.normal(size=(len(y), 30))
+    assert acl.evaluate((X, y), "paced", acl.Rolling(order=False), 0, warmup=6600).recall[2] > 0.5

@@ -32,7 +32,11 @@ def java_class(name: str) -> Any:
 
 
 def moa_class(name: str) -> Any:
-    """One of the plugin's learners, such as "ALPaced", for CapyMOA's `MOAClassifier`."""
+    """One of the plugin's learners, such as "ALPaced", for CapyMOA's `MOAClassifier`.
+
+    >>> moa_class("ALPaced")().budgetOption.getValue()
+    0.1
+    """
     if name not in _LEARNER_PACKAGES:
         raise ValueError(f"The plugin has no {name!r}: use one of {', '.join(_LEARNER_PACKAGES)}.")
     return java_class(f"moa.classifiers.{_LEARNER_PACKAGES[name]}.{name}")

@@ -24,6 +24,11 @@ class Comparison:
         fingerprints: A hash of each stream's columns and rows.
         left_out: The strategies that were not run, where they cannot wait or follow the goal.
         versions: The versions of the software behind the runs.
+
+    >>> import pyaclmoa as acl
+    >>> study = acl.compare("demo", "paced", ["ddm-nb", "rolling"], 0.1, seeds=2, limit=3000)
+    >>> study.ranking()["learner"].tolist()
+    ['rolling', 'ddm-nb']
     """
 
     def __init__(

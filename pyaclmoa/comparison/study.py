@@ -70,6 +70,10 @@ def compare(
         embed: As for `evaluate`. Each stream is embedded once.
         progress: Show a progress bar if the study is long and standard error is a terminal.
         **reading: The options of `read`, for every stream.
+
+    >>> study = compare("demo", ["paced", "random"], budgets=[0.03, 0.1], seeds=2, limit=3000)
+    >>> len(study.runs)
+    8
     """
     goal = Goal.of(find, balanced, quota)
     settings = {"label_delay": label_delay, "round_size": round_size, "label_noise": label_noise}

@@ -20,7 +20,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """The scores of one run. Scores are fractions, over every row after the warm-up."""
+    """The scores of one run. Scores are fractions, over every row after the warm-up.
+
+    >>> import pyaclmoa as acl
+    >>> result = acl.evaluate("demo", limit=3000)
+    >>> result.rows_scored, sorted(result.recall)
+    (2500, ['negative', 'positive'])
+    """
 
     stream: str
     strategy: str

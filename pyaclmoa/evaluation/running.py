@@ -74,6 +74,10 @@ def evaluate(
         keep_rows: Keep each row's prediction, for `Result.rows`.
         progress: Show a progress bar if the run is long and standard error is a terminal.
         **reading: The options of `read`, such as `target`, `ignore` and `limit`.
+
+    >>> result = evaluate("demo", budget=0.05, limit=4500)
+    >>> result.labels_used <= 200 and result.accuracy > 0.95
+    True
     """
     method = Method.of(
         strategy, learner, budget, seed, warmup, label_delay, round_size, label_noise

@@ -13,6 +13,10 @@ class Rolling(LearnerSpec):
     """The learner `rolling`: our ensemble for scarce labels.
 
     With `order=False` it takes each row by itself, and draws nothing from the rows before it.
+
+    >>> import pyaclmoa as acl
+    >>> acl.evaluate("demo", learner=Rolling(order=False), limit=3000).accuracy > 0.95
+    True
     """
 
     family = "rolling"
@@ -33,7 +37,12 @@ class Rolling(LearnerSpec):
 
 @dataclass(frozen=True)
 class DDM(LearnerSpec):
-    """A MOA classifier that is replaced whenever a MOA drift detector sees its error rise."""
+    """A MOA classifier that is replaced whenever a MOA drift detector sees its error rise.
+
+    >>> import pyaclmoa as acl
+    >>> acl.evaluate("demo", "full", DDM("trees.HoeffdingTree"), limit=7000).drifts > 0
+    True
+    """
 
     base: str = "bayes.NaiveBayes"
     detector: str = "DDM"

@@ -14,7 +14,12 @@ LARGEST_BATCH = 10_000
 
 @dataclass(frozen=True)
 class BatchRandom(StrategySpec):
-    """The strategy `batch-random`: label a random part of each batch."""
+    """The strategy `batch-random`: label a random part of each batch.
+
+    >>> import pyaclmoa as acl
+    >>> acl.evaluate("demo", BatchRandom(batch_size=50), budget=0.1, limit=3000).labels_used
+    250
+    """
 
     family = "batch-random"
     batch_size: int = 100
@@ -31,6 +36,10 @@ class ACLStream(StrategySpec):
     """The strategy `aclstream`: cluster each batch, then label its doubtful, central rows.
 
     With `n_clusters="auto"`, the layered HMM counts the clusters in the warm-up rows.
+
+    >>> import pyaclmoa as acl
+    >>> acl.evaluate("demo", ACLStream(n_clusters=10), "ddm-nb", limit=3000).strategy
+    'aclstream(n_clusters=10)'
     """
 
     family = "aclstream"

@@ -44,6 +44,11 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Stream:
         header: The line of a CSV file or a sheet that names the columns, or 0 if none does.
         decimal: `"."` or `","`, for numbers such as 1,234 that could be read both ways.
         day_first: Whether 01/02/2024 is in February, for dates that could be read both ways.
+
+    >>> import pandas as pd
+    >>> stream = read(pd.DataFrame({"price": ["1,5", "-"], "shop": ["A", "B"]}), missing=["-"])
+    >>> [column.kind for column in stream.columns]
+    ['numeric', 'nominal']
     """
     return _read(source, options, labelled=False)
 
