@@ -99,7 +99,8 @@ def _specs(name: str, given: object, usual: object, spec_of: Callable[[Any], Any
             for label, spec in zip(values, specs, strict=True)
         ]
     found: dict[str, Any] = {}
-    for spec in map(spec_of, {id(value): value for value in values}.values()):
+    once = {value if isinstance(value, str) else id(value): value for value in values}
+    for spec in map(spec_of, once.values()):
         if spec.is_guest:
             spec = replace(spec, label=_distinct(spec.name, found))
         found[spec.name] = spec

@@ -97,9 +97,9 @@ class Answer:
     def _sureness(self) -> str:
         verdicts, test = self.table["verdict"], self._test
         if test is None:
-            advice = "" if self._has_control else " Against a control, 6 would do."
-            needed = str(verdicts.iloc[0]).partition(": ")[2]
-            return f"There are too few streams to tell how others would go: {needed}.{advice}"
+            by_ranks = not self._has_control and len(verdicts) > 2
+            needed = FEWEST_STREAMS_FOR_NEMENYI if by_ranks else significance.streams_needed(1)
+            return f"There are too few streams to tell how others would go: a test needs {needed}."
         reference = verdicts.index[verdicts.isin(["best", "control"])][0]
         worse, better, level = (
             list(verdicts.index[verdicts.str.startswith(word)]) for word in ("wor", "bet", "not")
