@@ -27,6 +27,8 @@ class Batch:
     unit: str = "row"
     ends_abruptly: bool = False
     """Whether the last row is the end of a file, and has no line end."""
+    places: Sequence[int] | None = None
+    """Each row's place below the header, from 0, if the source's blank rows were passed over."""
 
     def describe(self, error: CellError, cells: Cells, name: str) -> str:
         place = f"{self.unit} {self.numbers[error.row]}, column {quote(name)}"

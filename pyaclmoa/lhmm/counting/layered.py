@@ -6,12 +6,14 @@ import numpy as np
 from numpy.random import RandomState
 from sklearn.cluster import KMeans
 
-from pyaclmoa.lhmm.arrays import BLOCK_ROWS, Floats, Ints, in_blocks, sample
+from pyaclmoa.lhmm.arrays import BLOCK_ROWS, Floats, in_blocks, sample
 from pyaclmoa.lhmm.counting.lower.chains import Bank
 from pyaclmoa.lhmm.counting.lower.search import Search
 from pyaclmoa.lhmm.counting.space import Space, without_copies
-from pyaclmoa.lhmm.counting.upper.ordered import Timeline, read_ordered, stretches
-from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, rank
+from pyaclmoa.lhmm.counting.upper.compact import FLAG_WEIGHT, read_compact
+from pyaclmoa.lhmm.counting.upper.ordered import flickers, read_ordered, stretches
+from pyaclmoa.lhmm.counting.upper.proposals import Labeller, Partition, Proposal, rank
+from pyaclmoa.lhmm.counting.upper.regimes import in_time
 from pyaclmoa.lhmm.counting.upper.unordered import read_unordered
 
 MAX_ROWS = 2_000
@@ -22,38 +24,54 @@ class LayeredMethod:
     """A clustering learnt from a bounded sample of the rows, which can label any number."""
 
     def __init__(
-        self, rows: Floats, n_clusters: int | None, ordered: bool, rng: RandomState
+        self,
+        rows: Floats,
+        n_clusters: int | None,
+        rng: RandomState,
+        *,
+        weights: Floats | None,
+        ordered: bool,
+        compact: bool,
     ) -> None:
         drawn = sample(without_copies(sample(rows, 5 * MAX_ROWS, rng)), MAX_ROWS, rng)
-        self.space = Space(drawn, rng)
+        self.space = Space(drawn, rng, weights, unskew=compact, keep_unrelated=ordered)
+        self.unrelated = self.space.unrelated
         points = self.space.jittered(drawn, rng)
-        proposals = read_unordered(points, rng)
+        if compact:
+            proposals = read_compact(points, self.space(drawn, FLAG_WEIGHT), rng)
+        else:
+            proposals = read_unordered(points, self.space.is_wide, rng)
         if ordered:
             points = self.space.jittered(stretches(rows), rng)
-            proposals = read_ordered(points, proposals, rng)
+        if ordered and not compact:
+            regimes = read_ordered(points, rng)
+            # Clusters that take turns from row to row are beyond the regimes' sight.
+            groups = max(proposals, key=lambda proposal: proposal.weight)
+            if groups.n_clusters <= rank(regimes)[0].n_clusters or not flickers(groups, points):
+                proposals = regimes
         self.candidates = rank(proposals)
         self.n_clusters = n_clusters or self.candidates[0].n_clusters
         self.block_rows = TIMELINE_BLOCK_ROWS if ordered else BLOCK_ROWS
-        for partition in partitions(proposals, self.n_clusters, points, rng):
-            self.bank = partition.bank
-            self.upper_layer = Timeline(partition, points) if ordered else partition
-            if len(np.unique(self.upper_layer.labels(points))) == self.n_clusters:
+        for labeller in labellers(proposals, self.n_clusters, points, rng):
+            self.labeller = in_time(labeller, points) if ordered else labeller
+            if len(set(self.labeller.probabilities(points).argmax(axis=0))) == self.n_clusters:
                 break  # Otherwise one of its clusters is outvoted at every point.
 
-    def labels(self, rows: Floats) -> Ints:
-        return in_blocks(lambda x: self.upper_layer.labels(self.space(x)), rows, self.block_rows)
+    def probabilities(self, rows: Floats) -> Floats:
+        """Clusters by rows, for up to `block_rows` of them."""
+        return self.labeller.probabilities(self.space(rows))
 
     def log_likelihoods(self, rows: Floats) -> Floats:
-        return in_blocks(lambda x: self.bank.log_density(self.space(x)), rows)
+        return in_blocks(lambda x: self.labeller.log_density(self.space(x)), rows, self.block_rows)
 
 
-def partitions(
+def labellers(
     proposals: list[Proposal], k: int, points: Floats, rng: RandomState
-) -> Iterator[Partition]:
+) -> Iterator[Labeller]:
     """The ways to make `k` clusters, the weightiest first, and k-means as the last resort."""
     for proposal in sorted(proposals, key=lambda proposal: -proposal.weight):
         if proposal.n_clusters == k:
-            yield proposal.partition()
+            yield proposal.labeller()
     if k > (n_distinct := len(np.unique(points, axis=0))):
         raise ValueError(
             f"n_clusters={k} is more than the {n_distinct} distinct rows that the model is "

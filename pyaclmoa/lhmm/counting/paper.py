@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.random import RandomState
 
-from pyaclmoa.lhmm.arrays import Floats, Ints, in_blocks, sample
+from pyaclmoa.lhmm.arrays import BLOCK_ROWS, Floats, in_blocks, sample
 from pyaclmoa.lhmm.counting.upper.proposals import Candidate
 from pyaclmoa.lhmm.layers.forward import forward, forward_scores
 
@@ -107,6 +107,8 @@ def widest_breaks(scores: Floats, k: int) -> Floats:
 class PaperMethod:
     """Clusters that are ranges of one HMM's log-likelihood."""
 
+    block_rows = BLOCK_ROWS
+
     def __init__(
         self,
         rows: Floats,
@@ -122,9 +124,12 @@ class PaperMethod:
         if n_clusters not in (None, len(self.cuts) + 1):
             self.cuts = widest_breaks(scores, n_clusters)
         self.n_clusters = len(self.cuts) + 1
+        self.unrelated = np.zeros(rows.shape[1], bool)
 
-    def labels(self, rows: Floats) -> Ints:
-        return np.searchsorted(self.cuts, self.hmm.scores(rows))
+    def probabilities(self, rows: Floats) -> Floats:
+        """Clusters by rows. The paper knows no doubt: each is 0 or 1."""
+        labels = np.searchsorted(self.cuts, self.hmm.scores(rows))
+        return np.equal.outer(np.arange(self.n_clusters), labels).astype(np.float64)
 
     def log_likelihoods(self, rows: Floats) -> Floats:
         return self.hmm.scores(rows)

@@ -3,48 +3,91 @@
 import numpy as np
 from numpy.random import RandomState
 from sklearn.decomposition import PCA
+from sklearn.neighbors import NearestNeighbors
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PowerTransformer, StandardScaler
 
-from pyaclmoa.lhmm.arrays import Floats, smallest_cluster
+from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
+from pyaclmoa.lhmm.counting.relevance import MAX_COLUMNS, unrelated_columns
 
 MAX_DIMENSIONS = 20
 UNLIKE_UNITS = 10.0
-FEW_DISTINCT_ROWS = 20
+FEW_VALUES = 20
+N_NEIGHBOURS = 8
+APART = 2.0
+BLUR = 0.6
 
 
 class Space:
-    """Maps rows to points of mean variance 1. It is learnt from a sample of the rows."""
+    """Maps rows to points of mean variance 1. It is learnt from a sample of the rows.
 
-    def __init__(self, rows: Floats, rng: RandomState) -> None:
+    `weights` say how much each column counts, once it is scaled. `unskew` draws long tails in.
+    """
+
+    def __init__(
+        self,
+        rows: Floats,
+        rng: RandomState,
+        weights: Floats | None = None,
+        *,
+        unskew: bool = False,
+        keep_unrelated: bool = False,
+    ) -> None:
         self.low, self.high = fences(rows)
         rows = np.clip(rows, self.low, self.high)
+        n_values = np.array([len(np.unique(column)) for column in rows.T])
+        self.two_valued, varying = n_values == 2, n_values > 1
+        self.unskewing = Unskewing(rows, (n_values > 2) & unskew & (len(varying) <= MAX_COLUMNS))
+        rows = self.unskewing(rows)
         self.centre = np.median(rows, axis=0)
-        self.units = units(rows)
         self.steps = lattice_steps(rows)
-        self.two_valued = np.array([len(np.unique(column)) == 2 for column in rows.T])
-        scaled = (rows - self.centre) / self.units
-        varying = self.high > self.low
-        self.axes: Floats = np.eye(len(varying))[:, varying]
-        if not varying.any():
-            self.axes = np.zeros((len(varying), 1))
+        self.unrelated = np.zeros(len(varying), bool)
+        if not keep_unrelated:
+            noise = self.noise(rows, rng)
+            self.unrelated[varying] = unrelated_columns(rows[:, varying], noise[:, varying])
+        used = varying & ~self.unrelated
+        self.is_wide = bool(used.sum() > MAX_DIMENSIONS)
+        self.axes: Floats = np.zeros((len(used), 1))
+        if not used.any():
             return
-        if varying.sum() > MAX_DIMENSIONS:
-            principal = PCA(min(MAX_DIMENSIONS, len(rows)), random_state=rng).fit(scaled)
-            self.axes = principal.components_.T
-        self.axes /= np.sqrt((scaled @ self.axes).var(axis=0).mean())
+        scales = units(rows[:, used]) if weights is None else rows[:, used].std(0) / weights[used]
+        scaled = (rows - self.centre)[:, used] / scales
+        axes = np.eye(used.sum())
+        if self.is_wide:
+            axes = PCA(min(MAX_DIMENSIONS, len(rows)), random_state=rng).fit(scaled).components_.T
+        self.axes = np.zeros((len(used), axes.shape[1]))
+        self.axes[used] = axes / scales[:, None] / np.sqrt((scaled @ axes).var(axis=0).mean())
 
-    def __call__(self, rows: Floats) -> Floats:
-        return (np.clip(rows, self.low, self.high) - self.centre) / self.units @ self.axes
+    def __call__(self, rows: Floats, flag_weight: float = 1) -> Floats:
+        offsets = self.unskewing(np.clip(rows, self.low, self.high)) - self.centre
+        return offsets @ (self.axes * np.where(self.two_valued, flag_weight, 1)[:, None])
 
     def jittered(self, rows: Floats, rng: RandomState) -> Floats:
-        """The points of rows spread over their lattice cells, lest each value be a cluster.
+        """The points of rows spread over their lattice cells, lest each value be a cluster."""
+        return self(rows) + self.noise(rows, rng) @ self.axes
 
-        Two-valued columns are blurred further, so that it takes several of them, in agreement,
-        to part two clusters. Otherwise every category would be one.
+    def noise(self, rows: Floats, rng: RandomState) -> Floats:
+        """Two-valued columns are blurred beyond their cells, or every category would be a cluster.
+
+        It then takes several of them, in agreement, to part two clusters.
         """
-        noise = np.where(
-            self.two_valued, rng.normal(0, 0.6, rows.shape), rng.uniform(-0.5, 0.5, rows.shape)
-        )
-        return self(rows) + noise * self.steps / self.units @ self.axes
+        blurred, spread = rng.normal(0, BLUR, rows.shape), rng.uniform(-0.5, 0.5, rows.shape)
+        return np.where(self.two_valued, blurred, spread) * self.steps
+
+
+class Unskewing:
+    """Yeo and Johnson's power transform of the `chosen` columns, which keep their spread."""
+
+    def __init__(self, rows: Floats, chosen: Flags) -> None:
+        self.chosen, self.spreads = chosen, rows[:, chosen].std(axis=0)
+        if chosen.any():
+            self.power = make_pipeline(StandardScaler(), PowerTransformer()).fit(rows[:, chosen])
+
+    def __call__(self, rows: Floats) -> Floats:
+        if self.chosen.any():
+            rows = rows.copy()
+            rows[:, self.chosen] = self.power.transform(rows[:, self.chosen]) * self.spreads
+        return rows
 
 
 def fences(rows: Floats) -> tuple[Floats, Floats]:
@@ -95,14 +138,18 @@ def lattice_steps(rows: Floats) -> Floats:
 
 
 def without_copies(rows: Floats) -> Floats:
-    """Thin a table whose rows are mostly repeated, since a copy is no new evidence.
+    """Thin out repeated rows, such as a default value, since a copy is no new evidence.
 
-    Repeats are kept where they are the data: on a lattice, or among a handful of distinct rows.
+    A row keeps about as many copies as its neighbours have. Repeats stay where they are the data:
+    among columns with few values, and at a point that stands far from all others.
     """
     distinct, counts = np.unique(rows, axis=0, return_counts=True)
-    copies = np.median(counts)
-    if copies == 1 or len(distinct) <= FEW_DISTINCT_ROWS:
+    if counts.max() == 1 or max(len(np.unique(column)) for column in distinct.T) <= FEW_VALUES:
         return rows
-    if lattice_steps(distinct)[np.ptp(distinct, axis=0) > 0].all():
-        return rows
-    return np.repeat(distinct, np.ceil(counts / copies).astype(int), axis=0)
+    if not lattice_steps(distinct)[np.ptp(distinct, axis=0) > 0].all():
+        counts = np.ceil(counts / np.median(counts)).astype(int)
+    neighbours = NearestNeighbors(n_neighbors=N_NEIGHBOURS).fit(distinct / units(distinct))
+    distances, near = neighbours.kneighbors()
+    is_apart = distances[:, 0] > APART * np.median(distances[near, -1], axis=1)
+    usual = np.ceil(2 * np.median(counts[near], axis=1)).astype(int)
+    return np.repeat(distinct, np.where(is_apart, counts, np.minimum(counts, usual)), axis=0)

@@ -3,17 +3,20 @@
 The underscored methods are the hooks that hmmlearn documents for custom emissions.
 """
 
+import warnings
 from typing import Any, TypeVar
 
 import numpy as np
 from hmmlearn.base import BaseHMM, ConvergenceMonitor
 from hmmlearn.hmm import GaussianHMM
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from pyaclmoa.lhmm.arrays import Floats
 
 PSEUDO_COUNT = 0.1
-MAX_STEPS = 30
+MAX_STEPS = 100
+TOLERANCE = 1e-4  # The gain in log-likelihood, for each input, at which training stops.
 
 HMM = TypeVar("HMM", bound=BaseHMM)
 
@@ -26,12 +29,21 @@ class PriorMonitor(ConvergenceMonitor):  # type: ignore[misc]
         self.iter += 1
 
 
-def train(hmm: HMM, sequences: list[Floats]) -> HMM:
+def train(hmm: HMM, sequences: list[Floats], name: str) -> HMM:
     """Baum-Welch with a light prior, so that a move unseen in training stays possible."""
+    inputs = np.concatenate(sequences)
     hmm.startprob_prior = hmm.transmat_prior = 1 + PSEUDO_COUNT
-    hmm.n_iter = MAX_STEPS
+    hmm.n_iter, hmm.tol = MAX_STEPS, max(0.01, TOLERANCE * len(inputs))
     hmm.monitor_ = PriorMonitor(hmm.tol, MAX_STEPS, verbose=False)
-    hmm.fit(np.concatenate(sequences), [len(sequence) for sequence in sequences])
+    hmm.fit(inputs, [len(sequence) for sequence in sequences])
+    *_, before, after = hmm.monitor_.history
+    if after - before >= hmm.tol:
+        warnings.warn(
+            f"The HMM of {name} was still improving after {MAX_STEPS} steps on {len(inputs):,} "
+            "inputs, so it may fit poorly: use fewer states, or give more rows.",
+            ConvergenceWarning,
+            stacklevel=2,
+        )
     return hmm
 
 
@@ -47,6 +59,11 @@ class RowHMM(BaseHMM):  # type: ignore[misc]
 
 class SignalHMM(GaussianHMM):  # type: ignore[misc]
     """hmmlearn's Gaussian HMM, able to hand its emissions to the batched forward procedure."""
+
+    def in_units(self, centre: Floats, spread: Floats) -> None:
+        """Having been trained on (signal - centre) / spread, read the signal itself."""
+        self.means_ = self.means_ * spread + centre  # type: ignore[has-type]
+        self.covars_ = np.diagonal(self.covars_, axis1=1, axis2=2) * spread**2  # type: ignore[has-type]
 
     def log_emissions(self, X: Floats) -> Floats:
         log_likelihoods: Floats = self._compute_log_likelihood(X)

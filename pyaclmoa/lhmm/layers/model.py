@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
@@ -161,23 +162,27 @@ class LayeredHMM(BaseEstimator):  # type: ignore[misc]
             input_codes = codes[rows[middles]]
             for run in np.split(np.arange(len(inputs)), np.flatnonzero(np.diff(input_codes)) + 1):
                 examples[input_codes[run[0]]].append(inputs[run])
-        hmms = []
+        scaler = StandardScaler().fit(signal)
+        hmms, centre, spread = [], scaler.mean_, scaler.scale_
         for name, runs in zip(classes.tolist(), examples, strict=True):
             if (count := sum(map(len, runs))) < 2 * layer.n_states:
                 raise ValueError(
                     f"Class {name!r} has {count} inputs at layer {len(below)}, too few for "
                     f"n_states={layer.n_states}. Give more of it, or use fewer states."
                 )
-            hmms.append(
-                train_hmm(SymbolHMM if below else SignalHMM, layer, runs, self.random_state)
+            hmm = (SymbolHMM if below else SignalHMM)(
+                layer.n_states, random_state=self.random_state
             )
+            called = f"class {name!r} at layer {len(below)}"
+            if below:
+                train(hmm, runs, called)
+            else:  # hmmlearn's floor and prior on a variance assume a signal of about size 1.
+                train(hmm, [(run - centre) / spread for run in runs], called).in_units(
+                    centre, spread
+                )
+            hmm.startprob_ = hmm.get_stationary_distribution()  # A window may open anywhere.
+            hmms.append(hmm)
         return TrainedLayer(layer, classes, hmms)
-
-
-def train_hmm(kind: type[Any], layer: Layer, runs: list[Floats], seed: int | None) -> Any:
-    hmm = train(kind(layer.n_states, random_state=seed), runs)
-    hmm.startprob_ = hmm.get_stationary_distribution()  # A window may open anywhere in a run.
-    return hmm
 
 
 def pass_up(layers: list[TrainedLayer], inputs: Floats) -> Floats:

@@ -42,16 +42,16 @@ class _Pass:
 
     def __init__(self, text: TextIO, dialect: Dialect, layout: Layout) -> None:
         self.text, self.dialect, self.layout = text, dialect, layout
-        self.line = layout.lines_above + 1
+        self.line, self.place = layout.lines_above + 1, 0
 
     def batches(self, kept: Sequence[int], limit: int | None) -> Batches:
         named, last = self.layout.named(), None
         for chunk, ends_abruptly in self._chunks():
-            columns, numbers = self._rows(chunk, limit)
+            columns, numbers, places = self._rows(chunk, limit)
             if len(numbers):
                 limit, last = limit and limit - len(numbers), (columns, numbers)
                 cells = [TextCells(columns[named[index]]) for index in kept]
-                yield Batch(cells, numbers, "line", ends_abruptly and limit != 0)
+                yield Batch(cells, numbers, "line", ends_abruptly and limit != 0, places)
             if limit == 0:
                 return
         if last and TOTAL.fullmatch(next(filter(None, _row(*last, -1).cells), "")):
@@ -72,8 +72,8 @@ class _Pass:
         if rest:
             raise _open_quote(self.line)
 
-    def _rows(self, chunk: str, limit: int | None) -> tuple[list[Any], Any]:
-        """The columns and the line numbers of the rows that are not blank, up to the limit."""
+    def _rows(self, chunk: str, limit: int | None) -> tuple[list[Any], Any, Any]:
+        """The columns, line numbers and places of the rows that are not blank, up to the limit."""
         columns, uneven = self._columns(chunk)
         heights = np.ones(len(columns[0]), int)
         for cells in columns if '"' in chunk else ():
@@ -91,7 +91,8 @@ class _Pass:
                 self.layout.check_width(numbers[place], suspects[place], self._advice())
         if len(places) < len(numbers):
             columns = [cells.take(to_indices(places)) for cells in columns]
-        return columns, numbers[places]
+        first, self.place = self.place, self.place + len(numbers)
+        return columns, numbers[places], first + places
 
     def _columns(self, chunk: str) -> tuple[list[Any], dict[int, str]]:
         """The columns, and by place the rows that had to be padded or cut to fit them."""

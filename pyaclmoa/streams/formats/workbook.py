@@ -38,7 +38,8 @@ def workbook_table(file: File, reading: Reading) -> Table:
                 layout.check_width(line, row(line).cells)
         if read:
             columns = {names[i]: [sheet[line][margin + named[i]] for line in read] for i in kept}
-            yield Batch([saved_cells(columns[names[i]], names[i]) for i in kept], read)
+            cells = [saved_cells(columns[names[i]], names[i]) for i in kept]
+            yield Batch(cells, read, places=[line - layout.lines_above - 1 for line in read])
         if read and len(read) != limit:
             refuse_total(list(map(row, read[-HEAD_ROWS:])))
 

@@ -1,6 +1,6 @@
 """Sizing the bank: start with too many chains, merge down to one, and score each size by BIC."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import get_args
 
@@ -15,14 +15,6 @@ from pyaclmoa.lhmm.counting.lower.chains import Bank, Family, monomials
 MIN_CHAIN_ROWS = 2.5
 STEPS_PER_SIZE = 4
 STEPS_TO_POLISH = 20
-
-EStep = Callable[[Bank, Floats], tuple[Floats, float]]
-"""From a bank and `monomials` to each chain's share of each point, and the log-likelihood."""
-
-
-def independent_rows(bank: Bank, terms: Floats) -> tuple[Floats, float]:
-    shares, log_densities = normalise(bank.log_joint(terms))
-    return shares, log_densities.sum()
 
 
 @dataclass(frozen=True)
@@ -42,22 +34,21 @@ class Fit:
 
     @property
     def bic(self) -> float:
-        return float(self.n_parameters * np.log(self.moments[:, 0].sum()) - 2 * self.log_likelihood)
+        return float(self.n_parameters * np.log(self.bank.sizes.sum()) - 2 * self.log_likelihood)
 
     @property
     def hqc(self) -> float:
         """Hannan and Quinn's criterion. Its lighter penalty favours banks that show more detail."""
-        penalty = 2 * np.log(np.log(max(self.moments[:, 0].sum(), 3)))
+        penalty = 2 * np.log(np.log(max(self.bank.sizes.sum(), 3)))
         return float(self.n_parameters * penalty - 2 * self.log_likelihood)
 
 
 class Search:
     """Fits banks of every size and covariance family to one set of points."""
 
-    def __init__(self, points: Floats, e_step: EStep = independent_rows) -> None:
+    def __init__(self, points: Floats) -> None:
         self.d = points.shape[1]
         self.terms = monomials(points)
-        self.e_step = e_step
 
     def restarts(self, guide: Floats, k: int, count: int, rng: RandomState) -> list[list[Fit]]:
         """Runs from partitions of `guide`.
@@ -94,9 +85,9 @@ class Search:
         for _ in range(steps):
             viable = moments[:, 0] >= min(MIN_CHAIN_ROWS, moments[:, 0].max())
             bank = Bank.estimate(moments[viable], self.d, family)
-            shares, log_likelihood = self.e_step(bank, self.terms)
+            shares, log_densities = normalise(bank.log_joint(self.terms))
             moments = shares @ self.terms.T
-        return Fit(bank, family, log_likelihood, moments)
+        return Fit(bank, family, log_densities.sum(), moments)
 
 
 def scatter_seeds(points: Floats, k: int, rng: RandomState) -> Ints:

@@ -1,32 +1,27 @@
-"""The upper layer for rows in time order: an HMM whose emissions are the chains' likelihoods."""
+"""The upper layer for rows in time order: the search for the number of regimes."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import RandomState
 from scipy.ndimage import uniform_filter1d
 
-from pyaclmoa.lhmm.arrays import Floats, Ints, indicators, normalise
-from pyaclmoa.lhmm.counting.lower.chains import Bank
-from pyaclmoa.lhmm.counting.lower.search import Search
-from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_proposals, rank
-from pyaclmoa.lhmm.layers.hmms import RowHMM, train
+from pyaclmoa.lhmm.arrays import Floats, Ints, indicators
+from pyaclmoa.lhmm.counting.lower.chains import Bank, Family
+from pyaclmoa.lhmm.counting.lower.search import MIN_CHAIN_ROWS, Fit, Search
+from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_proposals
+from pyaclmoa.lhmm.counting.upper.regimes import Regimes
 
 MAX_ROWS = 6_000
 STRETCH_ROWS = 300
 MAX_REGIMES = 24
-TYPICAL_STAY = 50
+N_RESTARTS = 2
+
+# These were tuned on generated series.
 SHORTEST_STAY = 8
 ALIKE_DEVIATIONS = 1.5
-N_RESTARTS = 2
 RIVALS_WEIGHT = 0.9
 RIVALS_TEMPERATURE = 10
-
-
-def sticky_hmm(k: int) -> RowHMM:
-    """An HMM that stays in a state for about `TYPICAL_STAY` rows, then moves to any."""
-    hmm = RowHMM(k, params="t", init_params="", implementation="scaling")
-    hmm.startprob_ = np.full(k, 1 / k)
-    hmm.transmat_ = (1 - 1 / TYPICAL_STAY) * np.eye(k) + 1 / TYPICAL_STAY / k
-    return hmm
 
 
 def stretches(rows: Floats) -> Floats:
@@ -37,59 +32,74 @@ def stretches(rows: Floats) -> Floats:
     return np.concatenate([rows[start : start + STRETCH_ROWS] for start in starts])
 
 
-def successive_rows(bank: Bank, terms: Floats) -> tuple[Floats, float]:
-    """The E-step when each row tends to come from the same chain as the row before."""
-    likelihoods, log_totals = normalise(bank.log_joint(terms) - bank.log_weights[:, None])
-    log_likelihood, shares = sticky_hmm(len(bank)).score_samples(np.log(likelihoods.T))
-    return shares.T, log_likelihood + log_totals.sum()
+class RegimeSearch(Search):
+    """The same search, over regimes.
+
+    What the past leaves unexplained changes with each step, so sums of it cannot be carried over.
+    A fit's `moments` are its chains' shares of each point instead, which merge by adding too.
+    """
+
+    def __init__(self, points: Floats) -> None:
+        super().__init__(points)
+        self.points = points
+        self.jump = Bank.estimate(self.terms.sum(axis=1)[None], self.d, "full")
+
+    def moments(self, labels: Ints) -> Floats:
+        return indicators(labels)
+
+    def regimes(self, shares: Floats, family: Family) -> Regimes:
+        return Regimes.estimate(self.points, shares + 1e-12, family, self.jump)
+
+    def train(self, moments: Floats, family: Family, steps: int) -> Fit:
+        for _ in range(steps):
+            sizes = moments.sum(axis=1)
+            regimes = self.regimes(moments[sizes >= min(MIN_CHAIN_ROWS, sizes.max())], family)
+            shares, log_likelihood = regimes.posteriors(self.points)
+            moments = shares[:-1]
+        return Fit(regimes.partition.bank, family, log_likelihood, moments)
 
 
-def read_ordered(points: Floats, unordered: list[Proposal], rng: RandomState) -> list[Proposal]:
-    """The regimes that time reveals, unless the rows alone show more clusters."""
-    search = Search(points, successive_rows)
+def read_ordered(points: Floats, rng: RandomState) -> list[Proposal]:
+    search = RegimeSearch(points)
+
+    def read(fit: Fit) -> Regimes:
+        return search.regimes(fit.moments, fit.family)
+
     smoothed = uniform_filter1d(points, SHORTEST_STAY, axis=0)
     k = min(MAX_REGIMES, len(points) // (2 * SHORTEST_STAY))
     fits = [fit for restart in search.restarts(smoothed, k, N_RESTARTS, rng) for fit in restart]
     best = search.polish(min(fits, key=lambda fit: fit.bic))
-    regimes = join_alike(lingering(best.bank, search.terms), points)
-    if len(regimes.membership) < rank(unordered)[0].n_clusters:
-        return unordered
-    rivals = [rival.scaled(RIVALS_WEIGHT) for rival in chain_proposals(fits, RIVALS_TEMPERATURE)]
-    return [Proposal(len(regimes.membership), 1.0, lambda: regimes), *rivals]
+    stays = mean_stays(best.moments)
+    lingering = best.moments[stays >= min(SHORTEST_STAY, stays.max())]  # Others mop up outliers.
+    regimes = join_alike(search.regimes(lingering, best.family), points)
+    rivals = chain_proposals(fits, RIVALS_TEMPERATURE, read)
+    chosen = Proposal(len(regimes.partition.membership), 1.0, lambda: regimes)
+    return [chosen, *(rival.scaled(RIVALS_WEIGHT) for rival in rivals)]
 
 
-def lingering(bank: Bank, terms: Floats) -> Bank:
-    """The chains in which the rows stay a while. The others only mop up outliers."""
-    states = successive_rows(bank, terms)[0].argmax(axis=0)
-    visits = np.bincount(states[np.diff(states, prepend=-1) != 0], minlength=len(bank))
-    stays = np.bincount(states, minlength=len(bank)) / np.maximum(visits, 1)
-    return bank[stays >= min(SHORTEST_STAY, stays.max())]
+def mean_stays(shares: Floats) -> Floats:
+    """For each state, how many rows in a row it is the likeliest, on average."""
+    states = shares.argmax(axis=0)
+    visits = np.bincount(states[np.diff(states, prepend=-1) != 0], minlength=len(shares))
+    return np.bincount(states, minlength=len(shares)) / np.maximum(visits, 1)
 
 
-def join_alike(bank: Bank, points: Floats) -> Partition:
+def flickers(groups: Proposal, points: Floats) -> bool:
+    """Whether the rows leave most of the groups too soon for those to be regimes."""
+    return bool(np.median(mean_stays(groups.labeller().probabilities(points))) < SHORTEST_STAY / 2)
+
+
+def join_alike(regimes: Regimes, points: Floats) -> Regimes:
     """Join chains that explain the rows better mixed than in turns, as in one skewed regime."""
+    bank = regimes.partition.bank
 
-    def score(regimes: Ints) -> float:
-        partition = Partition(bank, indicators(regimes))
-        return float(sticky_hmm(len(partition.membership)).score(partition.log_likelihoods(points)))
+    def grouped(groups: Ints) -> Regimes:
+        return replace(regimes, partition=Partition(bank, indicators(groups)))
 
-    regimes = np.arange(len(bank))
+    groups = np.arange(len(bank))
     distances = bank.squared_distances(bank.means)
     for a, b in sorted(np.argwhere(distances < ALIKE_DEVIATIONS**2), key=lambda at: distances[*at]):
-        if regimes[a] != regimes[b]:
-            joined = np.where(regimes == regimes[a], regimes[b], regimes)
-            regimes = max(joined, regimes, key=score)
-    return Partition(bank, indicators(regimes))
-
-
-class Timeline:
-    """Labels rows by their clusters' likelihoods and the learnt moves between clusters."""
-
-    def __init__(self, partition: Partition, points: Floats) -> None:
-        self.partition = partition
-        self.hmm = train(sticky_hmm(len(partition.membership)), [partition.log_likelihoods(points)])
-
-    def labels(self, points: Floats) -> Ints:
-        posteriors: Floats = self.hmm.predict_proba(self.partition.log_likelihoods(points))
-        likeliest: Ints = posteriors.argmax(axis=1)
-        return likeliest
+        if groups[a] != groups[b]:
+            joined = np.where(groups == groups[a], groups[b], groups)
+            groups = max(joined, groups, key=lambda each: grouped(each).posteriors(points)[1])
+    return grouped(groups)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from pyaclmoa.lhmm.arrays import Floats, Ints, indicators, normalise
-from pyaclmoa.lhmm.counting.lower.chains import Bank
+from pyaclmoa.lhmm.counting.lower.chains import Bank, monomials
 from pyaclmoa.lhmm.counting.lower.search import Fit
 
 MAX_CANDIDATES = 5
@@ -19,6 +19,15 @@ class Candidate(NamedTuple):
 
     n_clusters: int
     evidence: float
+
+
+class Labeller(Protocol):
+    """A fitted way to part points into clusters."""
+
+    def probabilities(self, points: Floats) -> Floats:
+        """Clusters by points."""
+
+    def log_density(self, points: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -41,32 +50,39 @@ class Partition:
         """Clusters by points: the chains pass up their whole distribution, not only the winner."""
         return self.membership @ self.bank.shares(points)
 
-    def labels(self, points: Floats) -> Ints:
-        likeliest: Ints = self.probabilities(points).argmax(axis=0)
-        return likeliest
+    def log_density(self, points: Floats) -> Floats:
+        return self.bank.log_density(points)
 
     def log_likelihoods(self, points: Floats) -> Floats:
-        """Points by clusters, up to a constant for each point."""
-        return np.log(self.probabilities(points).T / (self.membership @ self.bank.sizes))
+        """Points by clusters."""
+        shares, log_densities = normalise(self.bank.log_joint(monomials(points)))
+        weights = self.membership @ np.exp(self.bank.log_weights)
+        return np.log((self.membership @ shares).T / weights) + log_densities[:, None]
 
 
 class Proposal(NamedTuple):
-    """One way to cluster the points. Its partition is built only if it is chosen."""
+    """One way to cluster the points. Its labeller is built only if it is chosen."""
 
     n_clusters: int
     weight: float
-    partition: Callable[[], Partition]
+    labeller: Callable[[], Labeller]
 
     def scaled(self, factor: float) -> "Proposal":
         return self._replace(weight=self.weight * factor)
 
 
-def chain_proposals(fits: Iterable[Fit], temperature: float) -> list[Proposal]:
+def chains_as_clusters(fit: Fit) -> Partition:
+    return Partition.of_chains(fit.bank)
+
+
+def chain_proposals(
+    fits: Iterable[Fit], temperature: float, read: Callable[[Fit], Labeller] = chains_as_clusters
+) -> list[Proposal]:
     """Read each size's best fit as one cluster a chain, weighted by exp(-BIC / temperature)."""
     best = {len(fit.bank): fit for fit in sorted(fits, key=lambda fit: -fit.bic)}.values()
     weights, _ = normalise(np.array([-fit.bic / temperature for fit in best]))
     return [
-        Proposal(len(fit.bank), weight, partial(Partition.of_chains, fit.bank))
+        Proposal(len(fit.bank), weight, partial(read, fit))
         for fit, weight in zip(best, weights, strict=True)
     ]
 

@@ -27,7 +27,7 @@ TRUSTED_WEIGHT = 2.0
 RIVALS_WEIGHT = 0.3
 
 
-def read_unordered(points: Floats, rng: RandomState) -> list[Proposal]:
+def read_unordered(points: Floats, is_wide: bool, rng: RandomState) -> list[Proposal]:
     search = Search(points)
     restarts = search.restarts(points, min(MAX_CHAINS, len(points) // 5), N_RESTARTS, rng)
     fits = [fit for restart in restarts for fit in restart]

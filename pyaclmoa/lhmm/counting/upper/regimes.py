@@ -1,0 +1,109 @@
+"""HMMs over rows in time order, whose emissions are the chains' likelihoods."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.signal import lfilter
+
+from pyaclmoa.lhmm.arrays import Floats, normalise
+from pyaclmoa.lhmm.counting.lower.chains import Bank, Family, monomials
+from pyaclmoa.lhmm.counting.upper.proposals import Labeller, Partition
+from pyaclmoa.lhmm.layers.hmms import RowHMM, train
+
+TYPICAL_STAY = 50
+RECENT_ROWS = 8
+
+
+def sticky_hmm(k: int) -> RowHMM:
+    """An HMM that stays in a state for about `TYPICAL_STAY` rows, then moves to any."""
+    hmm = RowHMM(k, params="t", init_params="", implementation="scaling")
+    hmm.startprob_ = np.full(k, 1 / k)
+    hmm.transmat_ = (1 - 1 / TYPICAL_STAY) * np.eye(k) + 1 / TYPICAL_STAY / k
+    return hmm
+
+
+def jumping_hmm(k: int) -> RowHMM:
+    """A sticky HMM with one more state, the jump, which starts the series and never lingers."""
+    hmm = sticky_hmm(k + 1)
+    hmm.startprob_ = np.eye(k + 1)[k]
+    hmm.transmat_[k] = [*[0.9 / k] * k, 0.1]
+    return hmm
+
+
+def pasts(points: Floats) -> Floats:
+    """For each point, the one before it and a fading mean of all before it."""
+    previous = np.vstack([points[:1], points[:-1]])
+    rate = 1 / RECENT_ROWS
+    recent = lfilter([rate], [1, rate - 1], previous - points[0], axis=0) + points[0]
+    return np.hstack([previous, recent])
+
+
+@dataclass(frozen=True)
+class Regimes:
+    """A switching autoregression: point = `pasts` times `carry`, plus a draw from the regime.
+
+    What the past explains is thus no evidence for a regime, and a series that only wanders has
+    one. A jump is a point that owes nothing to the past: a sudden change of level, or a spike.
+    """
+
+    carry: Floats
+    partition: Partition
+    jump: Bank
+
+    @classmethod
+    def estimate(cls, points: Floats, shares: Floats, family: Family, jump: Bank) -> Self:
+        """The M-step: regress the points on their pasts within the chains, then fit the rest."""
+        d, past = points.shape[1], pasts(points)
+        both = np.hstack([past, points])
+        sums = shares @ both
+        scatter = (both.T * shares.sum(axis=0)) @ both - (sums.T / shares.sum(axis=1)) @ sums
+        ridge = 1e-3 * np.eye(2 * d)
+        carry = np.linalg.solve(scatter[:-d, :-d] + ridge, scatter[:-d, -d:])
+        bank = Bank.estimate(shares @ monomials(points - past @ carry).T, d, family)
+        return cls(carry, Partition.of_chains(bank), jump)
+
+    def news(self, points: Floats) -> Floats:
+        """What the past leaves unexplained."""
+        return points - pasts(points) @ self.carry
+
+    def posteriors(self, points: Floats) -> tuple[Floats, float]:
+        """The regimes and the jump by points, and the series' log-likelihood."""
+        staying = self.partition.log_likelihoods(self.news(points))
+        emissions, log_totals = normalise(np.vstack([staying.T, self.jump.log_density(points)]))
+        score, shares = jumping_hmm(staying.shape[1]).score_samples(np.log(emissions.T))
+        return shares.T, score + log_totals.sum()
+
+    def probabilities(self, points: Floats) -> Floats:
+        """A jump counts toward the regime that follows it."""
+        *regimes, jumps = self.posteriors(points)[0]
+        settled = np.where(jumps < 0.5, np.arange(len(points)), len(points) - 1)
+        following = np.minimum.accumulate(settled[::-1])[::-1]
+        shares = np.array(regimes) + 1e-12
+        shares += jumps * shares[:, following]
+        probabilities: Floats = shares / shares.sum(axis=0)
+        return probabilities
+
+    def log_density(self, points: Floats) -> Floats:
+        return self.partition.log_density(self.news(points))
+
+
+class Timeline:
+    """Clusters that were found without regard to order, and the learnt moves between them."""
+
+    def __init__(self, partition: Partition, points: Floats) -> None:
+        self.partition, self.log_density = partition, partition.log_density
+        hmm = sticky_hmm(len(partition.membership))
+        self.hmm = train(hmm, [self.emissions(points)], "the moves between clusters")
+
+    def emissions(self, points: Floats) -> Floats:
+        return np.log(normalise(self.partition.log_likelihoods(points).T)[0].T)
+
+    def probabilities(self, points: Floats) -> Floats:
+        posteriors: Floats = self.hmm.predict_proba(self.emissions(points)).T
+        return posteriors
+
+
+def in_time(labeller: Labeller, points: Floats) -> Labeller:
+    """The labeller, made to heed each row's neighbours if it does not yet."""
+    return Timeline(labeller, points) if isinstance(labeller, Partition) else labeller
