@@ -34,7 +34,7 @@ class LayeredMethod:
         compact: bool,
     ) -> None:
         drawn = sample(without_copies(sample(rows, 5 * MAX_ROWS, rng)), MAX_ROWS, rng)
-        self.space = Space(drawn, rng, weights, unskew=compact, keep_unrelated=ordered)
+        self.space = Space(drawn, rng, weights, compact=compact, keep_unrelated=ordered)
         self.unrelated = self.space.unrelated
         points = self.space.jittered(drawn, rng)
         if compact:

@@ -16,12 +16,14 @@ FEW_VALUES = 20
 N_NEIGHBOURS = 8
 APART = 2.0
 BLUR = 0.6
+SHORT_SCALE = 5
 
 
 class Space:
     """Maps rows to points of mean variance 1. It is learnt from a sample of the rows.
 
-    `weights` say how much each column counts, once it is scaled. `unskew` draws long tails in.
+    `weights` say how much each column counts, once it is scaled. A `compact` space is for segments:
+    it draws long tails in, and blurs short scales, lest one rating or code decide them.
     """
 
     def __init__(
@@ -30,14 +32,15 @@ class Space:
         rng: RandomState,
         weights: Floats | None = None,
         *,
-        unskew: bool = False,
+        compact: bool = False,
         keep_unrelated: bool = False,
     ) -> None:
         self.low, self.high = fences(rows)
         rows = np.clip(rows, self.low, self.high)
         n_values = np.array([len(np.unique(column)) for column in rows.T])
         self.two_valued, varying = n_values == 2, n_values > 1
-        self.unskewing = Unskewing(rows, (n_values > 2) & unskew & (len(varying) <= MAX_COLUMNS))
+        self.blurred = n_values <= (SHORT_SCALE if compact else 2)
+        self.unskewing = Unskewing(rows, (n_values > 2) & compact & (len(varying) <= MAX_COLUMNS))
         rows = self.unskewing(rows)
         self.centre = np.median(rows, axis=0)
         self.steps = lattice_steps(rows)
@@ -72,7 +75,7 @@ class Space:
         It then takes several of them, in agreement, to part two clusters.
         """
         blurred, spread = rng.normal(0, BLUR, rows.shape), rng.uniform(-0.5, 0.5, rows.shape)
-        return np.where(self.two_valued, blurred, spread) * self.steps
+        return np.where(self.blurred, blurred, spread) * self.steps
 
 
 class Unskewing:

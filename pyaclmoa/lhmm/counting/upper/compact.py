@@ -18,7 +18,7 @@ SILHOUETTE_ROWS = 800
 
 # These were tuned on the 12 real tables, on Seeds and Penguins, and on generated customers.
 FLAG_WEIGHT = 0.5
-PRICE = 0.35
+PRICE = 0.3
 SILHOUETTE_WEIGHT = 1.5
 TEMPERATURE = 0.1
 
@@ -52,8 +52,8 @@ def read_compact(points: Floats, guide: Floats, rng: RandomState) -> list[Propos
 
 
 def idle_gain(gains: Floats) -> float:
-    """What one more chain gains at the end of the range, where it can only be adding detail."""
-    span = len(gains) // 3
+    """What one more chain gains in the upper half of the range, where it can only be adding detail."""
+    span = len(gains) // 2
     return max(0.0, (gains[-1] - gains[-1 - span]) / span) if span else 0.0
 
 

@@ -11,22 +11,26 @@ from pyaclmoa.lhmm.counting.lower.chains import Bank, Family, monomials
 from pyaclmoa.lhmm.counting.upper.proposals import Labeller, Partition
 from pyaclmoa.lhmm.layers.hmms import RowHMM, train
 
+# These were tuned on generated series.
 TYPICAL_STAY = 50
-RECENT_ROWS = 8
+RECENT_ROWS = 4
+SHORT_SERIES = 200
 
 
-def sticky_hmm(k: int) -> RowHMM:
-    """An HMM that stays in a state for about `TYPICAL_STAY` rows, then moves to any."""
+def sticky_hmm(k: int, stay: float = TYPICAL_STAY) -> RowHMM:
+    """An HMM that stays in a state for about `stay` rows, then moves to any."""
     hmm = RowHMM(k, params="t", init_params="", implementation="scaling")
     hmm.startprob_ = np.full(k, 1 / k)
-    hmm.transmat_ = (1 - 1 / TYPICAL_STAY) * np.eye(k) + 1 / TYPICAL_STAY / k
+    hmm.transmat_ = (1 - 1 / stay) * np.eye(k) + 1 / stay / k
     return hmm
 
 
-def jumping_hmm(k: int) -> RowHMM:
-    """A sticky HMM with one more state, the jump, which starts the series and never lingers."""
+def jumping_hmm(k: int, stay: float) -> RowHMM:
+    """A sticky HMM with one more state, the jump. It starts the series and half of the moves."""
     hmm = sticky_hmm(k + 1)
     hmm.startprob_ = np.eye(k + 1)[k]
+    elsewhere = np.column_stack([(1 - np.eye(k)) / max(k - 1, 1), np.ones(k)])
+    hmm.transmat_[:k] = (1 - 1 / stay) * np.eye(k, k + 1) + elsewhere / elsewhere[0].sum() / stay
     hmm.transmat_[k] = [*[0.9 / k] * k, 0.1]
     return hmm
 
@@ -50,18 +54,24 @@ class Regimes:
     carry: Floats
     partition: Partition
     jump: Bank
+    stay: float
 
     @classmethod
     def estimate(cls, points: Floats, shares: Floats, family: Family, jump: Bank) -> Self:
         """The M-step: regress the points on their pasts within the chains, then fit the rest."""
         d, past = points.shape[1], pasts(points)
+        if len(points) < SHORT_SERIES:  # A second regressor would mostly fit its noise.
+            past[:, d:] = 0
         both = np.hstack([past, points])
         sums = shares @ both
         scatter = (both.T * shares.sum(axis=0)) @ both - (sums.T / shares.sum(axis=1)) @ sums
         ridge = 1e-3 * np.eye(2 * d)
         carry = np.linalg.solve(scatter[:-d, :-d] + ridge, scatter[:-d, -d:])
         bank = Bank.estimate(shares @ monomials(points - past @ carry).T, d, family)
-        return cls(carry, Partition.of_chains(bank), jump)
+        moves = np.abs(np.diff(shares)).sum() / 2
+        # Shorter stays would let chains take turns at the tails of one skewed regime.
+        stay = max(TYPICAL_STAY, len(points) / max(moves, 1))
+        return cls(carry, Partition.of_chains(bank), jump, stay)
 
     def news(self, points: Floats) -> Floats:
         """What the past leaves unexplained."""
@@ -71,7 +81,7 @@ class Regimes:
         """The regimes and the jump by points, and the series' log-likelihood."""
         staying = self.partition.log_likelihoods(self.news(points))
         emissions, log_totals = normalise(np.vstack([staying.T, self.jump.log_density(points)]))
-        score, shares = jumping_hmm(staying.shape[1]).score_samples(np.log(emissions.T))
+        score, shares = jumping_hmm(staying.shape[1], self.stay).score_samples(np.log(emissions.T))
         return shares.T, score + log_totals.sum()
 
     def probabilities(self, points: Floats) -> Floats:
