@@ -1,8 +1,10 @@
 """Count clusters with the layered HMM and with the usual methods.
 
-    python scripts/benchmark_clusters.py [FOLDER] [--sets N] [--methods M ...] [--parts P ...]
+    python scripts/benchmark_clusters.py [FOLDER] [--sets N] [--seeds N] [--methods M ...]
+        [--parts P ...] [--texts CSV]
 
 FOLDER holds CSV files whose `class` column is the reference partition, with -1 for noise.
+`--texts` names a file of texts and their topics, in its first two columns.
 """
 
 import argparse
@@ -64,12 +66,13 @@ def hdbscan(X):
     return HDBSCAN(min_cluster_size=max(5, len(X) // 50), copy=True).fit_predict(X)
 
 
-def lhmm(**options):
-    return lambda X: LHMMClustering(random_state=0, **options).fit_predict(X)
+def lhmm(seed=0, **options):
+    return lambda X: LHMMClustering(random_state=seed, **options).fit_predict(X)
 
 
 METHODS = {
     "layered": lhmm(),
+    "compact": lhmm(compact=True),
     "paper": lhmm(method="paper"),
     "silhouette": silhouette,
     "gap": gap,
@@ -78,14 +81,18 @@ METHODS = {
 }
 
 
+def count(labels):
+    return max(1, len(set(labels) - {-1}))
+
+
+def judged(y, labels):
+    """Whether the count is exact, and the ARI. Noise in the reference counts toward neither."""
+    return count(labels) == count(y), adjusted_rand_score(y[y >= 0], labels[y >= 0])
+
+
 def score(method, sets):
-    """Exact counts and mean ARI. Noise in the reference counts toward neither."""
-    exact, agreement = 0, []
-    for X, y in sets:
-        labels = method(X)
-        exact += max(1, len(set(labels) - {-1})) == len(set(y) - {-1})
-        agreement.append(adjusted_rand_score(y[y >= 0], labels[y >= 0]))
-    return f"{exact}, {np.mean(agreement):.2f}"
+    exact, agreement = zip(*(judged(y, method(X)) for X, y in sets), strict=True)
+    return f"{sum(exact)}, {np.mean(agreement):.2f}"
 
 
 def print_row(*cells):
@@ -99,29 +106,72 @@ def print_scores(families, methods):
         print_row(name, len(sets), *(score(method, sets) for method in methods.values()))
 
 
-def generated(family, n):
-    return [family(np.random.default_rng(1000 + seed)) for seed in range(n)]
+def generated(family, n, first_seed=1000):
+    """The method was tuned on seeds below 1,000."""
+    return [family(np.random.default_rng(first_seed + seed)) for seed in range(n)]
+
+
+def public_sets(folder):
+    tables = {path.stem: pd.read_csv(path) for path in sorted(folder.glob("*.csv"))}
+    return {
+        name: (table.drop(columns="class").to_numpy(float), table["class"].to_numpy())
+        for name, table in tables.items()
+    }
 
 
 def public(args):
-    families = {}
-    for path in sorted(args.folder.glob("*.csv")) if args.folder else []:
-        table = pd.read_csv(path)
-        y = table.pop("class").to_numpy()
-        for family in ["all", *["the real tables among them"] * path.stem.startswith("real-")]:
-            families.setdefault(family, []).append((table.to_numpy(float), y))
-    print_scores(families, {name: METHODS[name] for name in args.methods})
+    sets = public_sets(args.folder) if args.folder else {}
+    real = [each for name, each in sets.items() if name.startswith("real-")]
+    families = {"all": list(sets.values()), "the real tables among them": real}
+    methods = {name: METHODS[name] for name in args.methods}
+    print_scores({name: each for name, each in families.items() if each}, methods)
+    for seed in range(args.seeds if real and "compact" in methods else 0):
+        print(f"real tables, compact, seed {seed}: {score(lhmm(seed, compact=True), real)}")
+
+
+def steadiness(args):
+    """How far the seeds agree, and how often an answer is right for the evidence that it has."""
+    groups = {"public": public_sets(args.folder).values()} if args.folder else {}
+    groups["generated"] = [each for kind in cluster_sets.ALL for each in generated(kind, args.sets)]
+
+    def outcome(X, y, seed):
+        model = LHMMClustering(random_state=seed).fit(X)
+        return model.n_clusters_, model.candidates_[0].evidence, *judged(y, model.labels_)
+
+    for name, sets in groups.items():
+        outcomes = [[outcome(X, y, seed) for seed in range(args.seeds)] for X, y in sets]
+        found, evidence, exact, agreement = np.moveaxis(outcomes, 2, 0)
+        print(f"{name}: exact by seed {exact.sum(axis=0)}, mean ARI {agreement.mean():.3f}")
+        print(f"  the seeds agree on {np.sum(np.ptp(found, axis=1) == 0)} of {len(sets)}")
+        for band, right in pd.Series(exact.ravel()).groupby(
+            pd.cut(evidence.ravel(), [0, 0.5, 0.7, 0.9, 1.01], right=False), observed=True
+        ):
+            print(f"  evidence in {band}: {right.sum():.0f} of {len(right)} right")
 
 
 def unordered(args):
-    names = ("mixture", "single", "skewed", "noisy")
-    families = {name: generated(getattr(cluster_sets, name), args.sets) for name in names}
+    kinds = [*cluster_sets.ALL, cluster_sets.customers]
+    kinds = [kind for kind in kinds if not args.families or kind.__name__ in args.families]
+    families = {kind.__name__: generated(kind, args.sets) for kind in kinds}
     print_scores(families, {name: METHODS[name] for name in args.methods})
 
 
 def ordered(args):
     methods = {"ordered=True": lhmm(ordered=True), "ordered=False": lhmm()}
-    print_scores({"ordered": generated(cluster_sets.ordered, args.sets)}, methods)
+    kinds = cluster_sets.ordered, cluster_sets.wandering, cluster_sets.shifting
+    print_scores({kind.__name__: generated(kind, args.sets) for kind in kinds}, methods)
+
+
+def text(args):
+    """The count among the texts of 8 topics at a time."""
+    if args.texts:
+        table = pd.read_csv(args.texts)
+        topics = table.iloc[:, 1].factorize()[0]
+        for seed in range(1000, 1006):
+            kept = np.isin(topics, np.random.default_rng(seed).permutation(topics.max() + 1)[:8])
+            model = LHMMClustering(embed=True, random_state=0).fit(table.iloc[kept, :1])
+            _, agreement = judged(topics[kept], model.labels_)
+            print(f"{kept.sum()} texts: {model.n_clusters_} clusters, ARI {agreement:.2f}")
 
 
 def iris(_):
@@ -162,12 +212,17 @@ def speed(_):
     print(f"forward scores, 10,000 x 10: {batched:.3f} s; hmmlearn's loop {looped:.2f} s")
 
 
-PARTS = {part.__name__: part for part in (public, unordered, ordered, iris, speed)}
+PARTS = {
+    part.__name__: part for part in (public, steadiness, unordered, ordered, text, iris, speed)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--sets", type=int, default=20, help="generated sets of each kind")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--families", nargs="+", help="for unordered: names in cluster_sets.py")
+    parser.add_argument("--texts", type=Path)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     args = parser.parse_args()

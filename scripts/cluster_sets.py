@@ -189,3 +189,6 @@ def customers(rng):
     X = centres(rng, k, d, gap=3)[y] + rotated(rng, rng.normal(0, rng.uniform(0.4, 1.3, d), (n, d)))
     X[:, ::2] = np.exp(X[:, ::2] / X[:, ::2].std(axis=0) * rng.uniform(0.3, 1))
     return X * 10 ** rng.uniform(0, 4, d), y
+
+
+ALL = (mixture, single, skewed, noisy, rings, halos, grids, densities, unrelated, curves, flats)

@@ -10,7 +10,7 @@ from scipy.stats import chi2, f
 from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
 
 MAX_COLUMNS = 60  # The test of every pair costs the square of this.
-SIGNIFICANCE = 0.01
+SIGNIFICANCE = 0.003
 
 
 def unrelated_columns(rows: Floats, noise: Floats) -> Flags:

@@ -7,22 +7,22 @@ shows that it is the true model and not an approximation.
 from itertools import starmap
 
 import numpy as np
+from scipy.special import expit
 
 from pyaclmoa.lhmm.arrays import Floats, smallest_cluster
 from pyaclmoa.lhmm.counting.lower.chains import Bank
 from pyaclmoa.lhmm.counting.lower.search import Fit
 
+# These were tuned on the public and generated sets of scripts/ablate_clusters.py.
 RESOLVED_DEVIATIONS = 2.5
-FAINT_ELBOW = 3.5
-SHARP_ELBOW = 6.0
-GAUSSIAN_KURTOSIS = 1.5
+SHARP_ELBOW = 3.3
+CROWDING_POWER = 0.2
+OVERLAP_PRICE = 8.0
 
 
-def clusters_among_chains(best: Fit, fits: list[Fit], points: Floats) -> Bank | None:
-    """The chains of the best fit that are clusters, or None if they are tiles."""
-    if not is_true_model(best, fits, points):
-        return None
-    return free_standing(without_halves(best.bank, points))
+def clusters_among_chains(bank: Bank, points: Floats) -> Bank:
+    """The chains that would be clusters, if the bank is to be trusted."""
+    return free_standing(without_halves(bank, points))
 
 
 def without_halves(bank: Bank, points: Floats) -> Bank:
@@ -49,15 +49,14 @@ def free_standing(bank: Bank) -> Bank:
     return bank[large & ~(covers & taller & large).any(axis=1)]
 
 
-def is_true_model(best: Fit, fits: list[Fit], points: Floats) -> bool:
-    """The likelihood must stop rising at this size, and the chains be Gaussian or well apart.
+def trust(best: Fit, fits: list[Fit], points: Floats) -> float:
+    """The chance that the chains are no tiles: the likelihood must stop rising at their number.
 
-    The more they overlap, the sharper the stop must be: one unit of elbow for each percent.
+    The stop must be sharper the more they overlap, and may be blunter among many.
     """
-    sharpness = elbow(best, fits)
-    if sharpness > SHARP_ELBOW and abs(excess_kurtosis(best.bank, points)) < GAUSSIAN_KURTOSIS:
-        return True
-    return sharpness > max(FAINT_ELBOW, 100 * overlap(best.bank, points))
+    needed = np.log(SHARP_ELBOW) + OVERLAP_PRICE * overlap(best.bank, points)
+    needed -= CROWDING_POWER * np.log(len(best.bank))
+    return float(expit(5 * (np.log(max(elbow(best, fits), 1e-3)) - needed)))
 
 
 def elbow(best: Fit, fits: list[Fit]) -> float:
@@ -75,12 +74,3 @@ def overlap(bank: Bank, points: Floats) -> float:
     """The share of a chain's rows that other chains claim, averaged over the chains."""
     shares = bank.shares(points)
     return float(1 - np.mean((shares**2).sum(axis=1) / shares.sum(axis=1)))
-
-
-def excess_kurtosis(bank: Bank, points: Floats) -> float:
-    """Mardia's statistic within chains, in deviations. Tiles lack tails, so theirs is negative."""
-    n, d = points.shape
-    shares, squares = bank.shares(points), bank.squared_distances(points)
-    typical = np.average(squares, axis=1, weights=shares, keepdims=True) / d
-    kurtosis = (shares * (squares / np.maximum(typical, 1e-9)) ** 2).sum() / n
-    return float((kurtosis - d * (d + 2)) / np.sqrt(8 * d * (d + 2) / n))

@@ -1,30 +1,33 @@
-"""The upper layer for rows in no order. Clusters are hills of likelihood, or single chains."""
+"""The upper layer for rows in no order. Clusters are hills, single chains, or a core and a halo."""
 
 from functools import partial
 from heapq import nsmallest
 
 import numpy as np
 from numpy.random import RandomState
+from scipy.special import expit
 from scipy.stats import gamma
 
 from pyaclmoa.lhmm.arrays import Floats
 from pyaclmoa.lhmm.counting.lower.chains import Bank
 from pyaclmoa.lhmm.counting.lower.search import Search
 from pyaclmoa.lhmm.counting.upper.hills import Hills
+from pyaclmoa.lhmm.counting.upper.joining import joined_proposals
 from pyaclmoa.lhmm.counting.upper.landscape import Landscape
-from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_proposals
-from pyaclmoa.lhmm.counting.upper.tiling import clusters_among_chains
+from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_proposals, rank
+from pyaclmoa.lhmm.counting.upper.shells import best_shell
+from pyaclmoa.lhmm.counting.upper.tiling import clusters_among_chains, trust
 
+# All were tuned on the public and generated sets of scripts/ablate_clusters.py.
 MAX_CHAINS = 60
 N_RESTARTS = 4
 BANKS_PER_RESTART = 6
-
-# How deep a valley chance can dig varies with the data, so it is a distribution, not a threshold.
-CHANCE_DEPTH = gamma(4, scale=0.65)
-
-# Beside the hills' total weight of 1: the best bank, if it passes its checks, and all the others.
-TRUSTED_WEIGHT = 2.0
-RIVALS_WEIGHT = 0.3
+CHANCE_DEPTH = 2.0
+CHANCE_SHAPE = 3
+THINNESS_POWER = 0.5
+THINNEST = 6.0
+CHANCE_SHELL = 7.5
+RIVALS_WEIGHT = 0.15
 
 
 def read_unordered(points: Floats, is_wide: bool, rng: RandomState) -> list[Proposal]:
@@ -32,32 +35,62 @@ def read_unordered(points: Floats, is_wide: bool, rng: RandomState) -> list[Prop
     restarts = search.restarts(points, min(MAX_CHAINS, len(points) // 5), N_RESTARTS, rng)
     fits = [fit for restart in restarts for fit in restart]
     winners = [search.polish(restart[0]) for restart in restarts]
+    best = min(winners, key=lambda fit: fit.bic)
 
     detailed = [nsmallest(BANKS_PER_RESTART, restart, lambda fit: fit.hqc) for restart in restarts]
     committee = [fit.bank for finest in detailed for fit in finest]
-    proposals = hill_proposals(
-        points, committee, Bank.pool([finest[0].bank for finest in detailed])
-    )
-    k = max(proposals, key=lambda proposal: proposal.weight).n_clusters
+    bank = Bank.pool([finest[0].bank for finest in detailed])
+    proposals = hill_proposals(points, committee, bank, len(best.bank))
 
-    peaks = clusters_among_chains(min(winners, key=lambda fit: fit.bic), fits, points)
-    if peaks and len(peaks) > k:
-        k = len(peaks)
-        proposals.append(Proposal(k, TRUSTED_WEIGHT, partial(Partition.of_chains, peaks)))
+    peaks = clusters_among_chains(best.bank, points)
+    if len(peaks) >= max(2, rank(proposals)[0].n_clusters):
+        chains = Proposal(
+            len(peaks), trust(best, fits, points), partial(Partition.of_chains, peaks)
+        )
+        proposals = challenged(proposals, chains)
+    if rank(proposals)[0].n_clusters == 1 and (shell := best_shell(points, bank)):
+        chance = expit(2 * (shell.depth - CHANCE_SHELL))
+        proposals = challenged(proposals, Proposal(2, chance, lambda: shell))
+    if is_wide:
+        proposals = list(joined_proposals(proposals, points, bank))
 
-    # Between wrong models, BIC differs by chance on the scale of the square root of the rows.
-    rivals = chain_proposals(fits + winners, temperature=2 * np.sqrt(len(points)))
-    return proposals + [
-        rival.scaled(RIVALS_WEIGHT / 4 ** abs(rival.n_clusters - k)) for rival in rivals
-    ]
+    # A cluster that takes several chains may be several, and no table is surely one. Between
+    # wrong models, BIC differs by chance on the scale of the square root of the rows.
+    plural = [fit for fit in fits + winners if len(fit.bank) > 1]
+    rivals = chain_proposals(plural, temperature=2 * np.sqrt(len(points))) if plural else []
+    return proposals + [rival.scaled(RIVALS_WEIGHT) for rival in rivals]
 
 
-def hill_proposals(points: Floats, committee: list[Bank], bank: Bank) -> list[Proposal]:
-    """Weigh each count by the chance that its valleys are real and all shallower ones are not."""
+def challenged(proposals: list[Proposal], challenger: Proposal) -> list[Proposal]:
+    """The challenger's weight is the chance that it is right. The others share what is left."""
+    return [*(each.scaled(1 - challenger.weight) for each in proposals), challenger]
+
+
+def hill_proposals(
+    points: Floats, committee: list[Bank], bank: Bank, n_chains: int
+) -> list[Proposal]:
+    """Weigh each count by the chance that its valleys are real and all shallower ones are not.
+
+    How deep a valley chance can dig varies with the data, so it is a distribution and not a
+    threshold. It digs deeper along a curve, which thin chains tile, as one gap cuts that in two.
+    """
     hills = Hills(points, Landscape(points, committee, bank))
 
     def partition(k: int) -> Partition:
         return Partition.of_labels(bank, points, hills.labels(k))
 
-    weights = np.diff(CHANCE_DEPTH.sf([np.inf, *hills.depths, 0]))
+    depths = np.r_[np.inf, hills.depths, 0]
+    tiles = np.maximum(1 - np.arange(1, len(depths)) / n_chains, 0)
+    mean = CHANCE_DEPTH * thinness(bank) ** (THINNESS_POWER * tiles)
+    chance = gamma(CHANCE_SHAPE, scale=mean / CHANCE_SHAPE)
+    weights = chance.sf(depths[1:]) - chance.sf(depths[:-1])
+    weights /= weights.sum()
     return [Proposal(k, weight, partial(partition, k)) for k, weight in enumerate(weights, 1)]
+
+
+def thinness(bank: Bank) -> float:
+    """A typical chain's length over its width. A single column is as thin as can be."""
+    if bank.means.shape[1] == 1:
+        return THINNEST
+    *_, widths, lengths = np.sqrt(np.linalg.eigvalsh(bank.covariances)).T
+    return min(THINNEST, float(np.exp(np.average(np.log(lengths / widths), weights=bank.sizes))))
