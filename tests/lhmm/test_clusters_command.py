@@ -1,6 +1,8 @@
 """`pyaclmoa clusters`, on files as users have them."""
 
 import json
+import os
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,9 @@ from pyaclmoa.cli import commands
 
 BLOBS, TRUTH = make_blobs([150, 100, 50], centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
 PLAIN = pd.DataFrame(BLOBS, columns=["x", "y"])
+FAULTS = Path(__file__).parent / "faults"
+TABLES = Path(os.environ.get("PYACLMOA_TABLES", Path(__file__).parents[3] / "shared/data/tables"))
+needs_tables = pytest.mark.skipif(not TABLES.is_dir(), reason="PYACLMOA_TABLES names no folder")
 
 
 @pytest.fixture(autouse=True)
@@ -96,6 +101,79 @@ def test_options_reach_the_model():
     assert result(pd.DataFrame({"level": steps}), "--ordered")["n_clusters"] == 2
 
 
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("unrelated-column", 3), ("repeated-points", 4), ("baskets", 2), ("class-column", 1)],
+)
+def test_tables_that_once_misled_the_count(name, count):
+    assert json.loads(run(f"{FAULTS}/{name}.csv", "--json"))["n_clusters"] == count
+
+
+def test_a_column_named_class_is_left_out_unless_it_is_vouched_for():
+    table = PLAIN.assign(Class=TRUTH)
+    assert result(table)["left_out"] == {"Class": "class"}
+    assert result(table, "--nominal", "class")["columns"] == ["x", "y", "Class"]
+
+
+def test_both_answers_are_given_when_they_differ():
+    assert json.loads(run(f"{FAULTS}/segments.csv", "--json"))["n_segments"] == 5
+    found = json.loads(run(f"{FAULTS}/segments.csv", "--json", "--compact"))
+    assert (found["n_clusters"], found["unrelated"]) == (5, ["sex", "age"])
+    report = " ".join(run(f"{FAULTS}/class-column.csv").split())
+    assert "No gap parts the rows" in report
+    assert "segment 1:" in report
+    assert "segment" not in run("-", input=PLAIN.to_csv(index=False))
+
+
+@needs_tables
+@pytest.mark.parametrize(("name", "target"), [("seeds", "variety"), ("penguins", "species")])
+def test_the_segments_of_real_tables_are_their_kinds(name, target):
+    run(f"{TABLES}/{name}.csv", "--target", target, "--compact", "--out", "out.csv")
+    found, kinds = pd.read_csv("out.csv")["cluster"], pd.read_csv(TABLES / f"{name}.csv")[target]
+    assert found.nunique() == 3
+    assert adjusted_rand_score(kinds, found) > 0.8
+
+
+@needs_tables
+def test_the_nile_falls_in_1899():
+    stays = json.loads(run(f"{TABLES}/nile.csv", "--ordered", "--json"))["stays"]
+    assert [(stay["start"], stay["end"]) for stay in stays] == [(1871, 1898), (1899, 1970)]
+
+
+def test_a_series_lists_its_stays_by_date():
+    level = np.random.default_rng(0).normal(np.repeat([0, 6, 0], [31, 29, 61]))
+    table = pd.DataFrame({"day": pd.date_range("2024-01-01", "2024-04-30"), "level": level})
+    report = run("-", "--ordered", "--out", "out.csv", "--plot", "p.png", input=table.to_csv())
+    assert report.splitlines()[-2].split() == ["1", "2024-02-01", "2024-02-29", "29"]
+    assert Path("out.csv").read_text().splitlines()[32].startswith("2024-02-01,1,")
+    assert imread("p.png").std() > 0
+
+
+def test_an_empty_row_keeps_its_line():
+    run(f"{FAULTS}/empty-row.csv", "--out", "out.csv")
+    table, out = pd.read_csv(FAULTS / "empty-row.csv"), pd.read_csv("out.csv")
+    assert out["cluster"].isna().equals(table["x"].isna())
+    assert adjusted_rand_score(table["x"].dropna() > 5, out["cluster"].dropna()) == 1
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
+def test_keys_are_written_as_they_came_beside_their_own_rows(name):
+    table = PLAIN.assign(order_id=[f"{n:019}" for n in range(300)], note="@sum(1)")
+    table.loc[5, "note"] = "two\nlines"
+    table.loc[[0, 9]] = None
+    table.loc[20, ["x", "y"]] = None
+    (table.to_csv if name.endswith("csv") else table.to_excel)(name, index=False)
+    run(name, "--show", "note", "--out", "out.csv")
+    out = pd.read_csv("out.csv", dtype={"order_id": str})
+    assert list(out) == ["order_id", "note", "cluster", "probability"]
+    assert out["order_id"].fillna("").tolist() == table["order_id"].fillna("").tolist()
+    assert out["note"][1] == "'@sum(1)"
+    known = out["cluster"].notna()
+    assert np.flatnonzero(~known).tolist() == [0, 9, 20]
+    assert adjusted_rand_score(TRUTH[known], out["cluster"][known]) == 1
+    assert out["probability"][known].between(0.5, 1).all()
+
+
 def test_identical_rows_are_one_cluster():
     assert result(pd.DataFrame({"x": [1.0] * 9, "y": 2.0}), "--plot", "plot.png")["sizes"] == [9]
 
@@ -106,6 +184,8 @@ def test_identical_rows_are_one_cluster():
         (PLAIN[:1], [], "at least 2 rows"),
         (pd.DataFrame({"id": range(50)}), [], "No column is left.*'id'"),
         (PLAIN.replace(BLOBS[4, 1], np.inf), [], "(?i)'y'.*inf"),
+        (pd.DataFrame({"x": [f"a b c d e {n}" for n in range(9)], "y": 1}), [], "--embed"),
+        (PLAIN, ["--embed"], "No column holds text"),
         (PLAIN, ["--out", "table.csv"], "file being read"),
         (PLAIN, ["--plot", "absent/plot.png"], "no folder absent"),
     ],

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
 
 from pyaclmoa.lhmm import Layer, LayeredHMM
+from pyaclmoa.lhmm.layers import hmms
 
 CYCLES = {"up": [0, 1, 2], "down": [2, 1, 0]}
 
@@ -44,6 +46,23 @@ def test_probabilities_equal_hmmlearn_window_by_window(passes):
         lower = np.eye(3)[lower.argmax(axis=1)]
     expected = classify(lower, 12, model.layers_[1].hmms)
     np.testing.assert_allclose(model.predict_proba(X), np.repeat(expected, [60, 13], 0), atol=1e-9)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6, [1e-9, 1, 1e9]], ids=str)
+def test_units_make_no_difference(unit):
+    (X, *labels), blurred = record(0), record(1)[0] / 3
+    model = LayeredHMM([Layer(5), Layer(12, 3)], random_state=0).fit(X * unit, labels)
+    assert np.array_equal(model.predict(X * unit), labels[1])
+    expected = trained().predict_proba(blurred, layer=0)
+    np.testing.assert_allclose(model.predict_proba(blurred * unit, layer=0), expected, atol=1e-6)
+
+
+def test_a_fit_that_runs_out_of_steps_warns(monkeypatch, recwarn):
+    trained()
+    assert not recwarn
+    monkeypatch.setattr(hmms, "MAX_STEPS", 2)
+    with pytest.warns(ConvergenceWarning, match="class .* at layer . was still improving after 2"):
+        trained()
 
 
 def test_windows_start_anew_in_each_sequence():

@@ -77,7 +77,7 @@ class LHMMClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     >>> print(model.profiles_[1])
     cluster 1: 40 rows (40%)
       pay 86 to 95 (median 90, others 20)
-      typical: row 62, with pay 90
+      typical: row 70, with pay 90
     """
 
     def __init__(
@@ -108,6 +108,8 @@ class LHMMClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(X, pd.DataFrame):
             table = X.infer_objects() if np.dtype(object) in set(X.dtypes) else X
             source = prepare(table, Features(table, self.ordered, self.embed))
+        if self.embed and not isinstance(source, Prepared):
+            raise ValueError("embed needs a DataFrame with a column of text, and X is an array.")
         self._features = features = source.features if isinstance(source, Prepared) else None
         rows = self._rows(source, reset=True, ensure_min_samples=2)
         rng = check_random_state(self.random_state)

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PowerTransformer, StandardScaler
 
 from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
-from pyaclmoa.lhmm.counting.relevance import MAX_COLUMNS, unrelated_columns
+from pyaclmoa.lhmm.counting.relevance import MAX_COLUMNS, has_valley, unrelated_columns
 
 MAX_DIMENSIONS = 20
 UNLIKE_UNITS = 10.0
@@ -40,7 +40,7 @@ class Space:
         n_values = np.array([len(np.unique(column)) for column in rows.T])
         self.two_valued, varying = n_values == 2, n_values > 1
         self.blurred = n_values <= (SHORT_SCALE if compact else 2)
-        self.unskewing = Unskewing(rows, (n_values > 2) & compact & (len(varying) <= MAX_COLUMNS))
+        self.unskewing = Unskewing(rows, (n_values > 2) & compact, rng)
         rows = self.unskewing(rows)
         self.centre = np.median(rows, axis=0)
         self.steps = lattice_steps(rows)
@@ -79,9 +79,16 @@ class Space:
 
 
 class Unskewing:
-    """Yeo and Johnson's power transform of the `chosen` columns, which keep their spread."""
+    """Yeo and Johnson's power transform of the `allowed` columns, which keep their spread.
 
-    def __init__(self, rows: Floats, chosen: Flags) -> None:
+    One with a valley is left alone: its lesser peak is a segment, and no tail.
+    """
+
+    def __init__(self, rows: Floats, allowed: Flags, rng: RandomState) -> None:
+        chosen = allowed & (len(allowed) <= MAX_COLUMNS)
+        if chosen.any():
+            untied = rows + rng.uniform(-0.5, 0.5, rows.shape) * lattice_steps(rows)
+            chosen &= [not has_valley(column) for column in untied.T]
         self.chosen, self.spreads = chosen, rows[:, chosen].std(axis=0)
         if chosen.any():
             self.power = make_pipeline(StandardScaler(), PowerTransformer()).fit(rows[:, chosen])

@@ -25,6 +25,9 @@ class Layer:
 
     It classifies each `window` of its inputs, and passes up the "winner" or the whole
     "distribution" as one input of the layer above.
+
+    >>> Layer(5, passes="winner")
+    Layer(window=5, n_states=2, passes='winner')
     """
 
     window: int
@@ -80,6 +83,13 @@ class LayeredHMM(BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     layers_ : list of TrainedLayer, each with its `classes` and `hmms`
+
+    Examples
+    --------
+    >>> state = np.repeat(["rest", "walk"] * 2, 20)
+    >>> signal = np.random.default_rng(0).normal(5 * (state == "walk"))[:, None]
+    >>> LayeredHMM([Layer(window=10)], random_state=0).fit(signal, [state]).predict(signal)[::20]
+    array(['rest', 'walk', 'rest', 'walk'], dtype='<U4')
     """
 
     def __init__(self, layers: Sequence[Layer], *, random_state: int | None = None) -> None:

@@ -134,7 +134,10 @@ def commonest(column: pd.Series) -> list[Any]:
 
 
 def finite_numbers(column: pd.Series) -> Floats:
-    numbers: Floats = column.to_numpy(np.float64, na_value=np.nan)
+    try:
+        numbers: Floats = column.to_numpy(np.float64, na_value=np.nan)
+    except ValueError as error:
+        raise ValueError(f"Column {column.name!r} must hold numbers ({error}).") from None
     if (infinite := np.isinf(numbers)).any():
         raise ValueError(
             f"Column {column.name!r} is infinite in row {infinite.argmax() + 1}. "

@@ -28,6 +28,9 @@ class Trait:
     It is a `category` of a column, or a range of its numbers from `low` to `high`, which holds
     the cluster's middle 80%. `share` of the cluster's rows have it, and `share_elsewhere` of the
     others. For numbers, `median` and `median_elsewhere` say which way the cluster differs.
+
+    >>> print(Trait("island", share=1.0, share_elsewhere=0.2, category="Biscoe"))
+    island is 'Biscoe' (100%, others 20%)
     """
 
     column: Hashable

@@ -10,7 +10,7 @@ from scipy.stats import gamma
 
 from pyaclmoa.lhmm.arrays import Floats
 from pyaclmoa.lhmm.counting.lower.chains import Bank
-from pyaclmoa.lhmm.counting.lower.search import Search
+from pyaclmoa.lhmm.counting.lower.search import Fit, Search
 from pyaclmoa.lhmm.counting.upper.hills import Hills
 from pyaclmoa.lhmm.counting.upper.joining import joined_proposals
 from pyaclmoa.lhmm.counting.upper.landscape import Landscape
@@ -54,11 +54,21 @@ def read_unordered(points: Floats, is_wide: bool, rng: RandomState) -> list[Prop
     if is_wide:
         proposals = list(joined_proposals(proposals, points, bank))
 
-    # A cluster that takes several chains may be several, and no table is surely one. Between
-    # wrong models, BIC differs by chance on the scale of the square root of the rows.
-    plural = [fit for fit in fits + winners if len(fit.bank) > 1]
-    rivals = chain_proposals(plural, temperature=2 * np.sqrt(len(points))) if plural else []
-    return proposals + [rival.scaled(RIVALS_WEIGHT) for rival in rivals]
+    return proposals + rivals(fits + winners, rank(proposals)[0].n_clusters, len(points))
+
+
+def rivals(fits: list[Fit], k: int, n_points: int) -> list[Proposal]:
+    """The counts of chains that BIC favours, and the more so the nearer they are to `k`.
+
+    A cluster that takes several chains may be several, and no table is surely one. So the
+    evidence passes 90% only where the chains agree with the hills on two clusters or more.
+    """
+    if not (plural := [fit for fit in fits if len(fit.bank) > 1]):
+        return []
+    # Between wrong models, BIC differs by chance on the scale of the square root of the rows.
+    counts = chain_proposals(plural, temperature=2 * np.sqrt(n_points))
+    nearer = [each.scaled(1 / max(1, abs(each.n_clusters - k))) for each in counts]
+    return [each.scaled(RIVALS_WEIGHT / sum(one.weight for one in nearer)) for each in nearer]
 
 
 def challenged(proposals: list[Proposal], challenger: Proposal) -> list[Proposal]:
