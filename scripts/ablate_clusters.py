@@ -1,6 +1,7 @@
 """Count clusters with each rule of the layered method switched off, and each constant moved.
 
     python scripts/ablate_clusters.py [FOLDER] [--sets N] [--seeds N] [--only WORD ...]
+        [--question gaps|compact|ordered]
 
 FOLDER is as for benchmark_clusters.py. Each figure is a mean over the seeds.
 """
@@ -72,12 +73,31 @@ CONSTANTS = {
     "upper.tiling.RESOLVED_DEVIATIONS": [2, 3],
     "upper.tiling.SHARP_ELBOW": [2.5, 4.5],
 }
-VARIANTS = {
-    "as it is": {},
-    **{f"without {rule}": changes for rule, changes in RULES.items()},
-    **{f"{name} = {v:g}": {name: v} for name, values in CONSTANTS.items() for v in values},
+COMPACT_RULES = {
+    "unskewing": {"space.Unskewing.__call__": lambda _, rows: rows},
+    "the blur of short scales": {"space.SHORT_SCALE": 2},
+    "lighter categories at the start": {"layered.FLAG_WEIGHT": 1},
+    "EM after k-means": {"upper.compact.EM_STEPS": 1},
+    "the price of a segment": {"upper.compact.PRICE": 0},
+    "the idle gain": {"upper.compact.idle_gain": lambda _: 0},
+    "silhouette": {"upper.compact.SILHOUETTE_WEIGHT": 0},
 }
-SEARCH = ["search.STEPS_PER", "search.MIN", "MAX_CHAINS", "N_RESTARTS"]
+ORDERED_RULES = {
+    "the past": {
+        "upper.regimes.pasts": lambda points: np.zeros((len(points), 2 * points.shape[1]))
+    },
+    "the fading mean": {"upper.regimes.SHORT_SERIES": np.inf},
+    "dropping of brief chains": {"upper.ordered.mean_stays": lambda s: np.full(len(s), np.inf)},
+    "joining of like chains": {"upper.ordered.join_alike": unchanged},
+}
+QUESTIONS = {
+    "gaps": (RULES, CONSTANTS, cluster_sets.ALL),
+    "compact": (COMPACT_RULES, {}, [cluster_sets.customers]),
+    "ordered": (ORDERED_RULES, {}, cluster_sets.SERIES),
+}
+
+# The steps that variants share, each with the words in the changes that bear on it.
+SEARCH = ["search.STEPS_PER", "search.MIN", "MAX_CHAINS", "N_RESTARTS", "regimes"]
 SLOW = {
     "lower.search.Search.restarts": SEARCH,
     "upper.unordered.Landscape": [*SEARCH, "hqc", "BANKS", "landscape"],
@@ -105,7 +125,7 @@ def remembering(name, words, changes, memory):
     return remembered
 
 
-def answers(X, y, seed, variants):
+def answers(X, y, seed, variants, question):
     """For each variant, whether the count is exact, and the ARI."""
     memory = {}
     for changes in variants.values():
@@ -114,25 +134,29 @@ def answers(X, y, seed, variants):
             for name, value in (changes | steps).items():
                 stack.enter_context(replaced(name, value))
             rng = np.random.RandomState(seed)
-            method = LayeredMethod(X, None, rng, weights=None, ordered=False, compact=False)
+            options = {name: name == question for name in ("ordered", "compact")}
+            method = LayeredMethod(X, None, rng, weights=None, **options)
             yield judged(y, method.probabilities(X).argmax(axis=0))
 
 
 def main(args):
-    variants = {
-        name: changes
-        for name, changes in VARIANTS.items()
-        if not changes or any(word in name for word in args.only)
+    rules, constants, kinds = QUESTIONS[args.question]
+    variants = {f"without {rule}": changes for rule, changes in rules.items()}
+    variants |= {f"{name} = {v:g}": {name: v} for name, values in constants.items() for v in values}
+    variants = {"as it is": {}} | {
+        name: changes for name, changes in variants.items() if any(w in name for w in args.only)
     }
-    families = {"public": list(public_sets(args.folder).values())} if args.folder else {}
-    families |= {family.__name__: generated(family, args.sets, 0) for family in cluster_sets.ALL}
-    scores = {
-        name: np.array(
-            [[list(answers(*each, seed, variants)) for seed in range(args.seeds)] for each in sets]
-        ).mean(axis=1)
-        for name, sets in families.items()
-    }
-    scores["generated"] = np.concatenate([scores[family.__name__] for family in cluster_sets.ALL])
+    public = public_sets(args.folder) if args.folder else {}
+    prefix = "real-" if args.question == "compact" else ""
+    families = {"public": [each for name, each in public.items() if name.startswith(prefix)]}
+    families |= {kind.__name__: generated(kind, args.sets, first_seed=0) for kind in kinds}
+
+    def mean_answers(X, y):
+        runs = [list(answers(X, y, seed, variants, args.question)) for seed in range(args.seeds)]
+        return np.mean(runs, axis=0)
+
+    scores = {n: np.array([mean_answers(*s) for s in sets]) for n, sets in families.items() if sets}
+    scores["generated"] = np.concatenate([scores[kind.__name__] for kind in kinds])
     totals = [name for name in ("public", "generated") if name in scores]
     print_row("Exact k, mean ARI", *(f"{name}, of {len(scores[name])}" for name in totals), "moved")
     print_row(*["---"] * (len(totals) + 2))
@@ -148,6 +172,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--sets", type=int, default=6, help="generated sets of each family")
+    parser.add_argument("--question", choices=QUESTIONS, default="gaps")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--only", nargs="+", default=[""], help="variants whose names hold these")
     with threadpool_limits(1):

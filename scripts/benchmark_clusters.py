@@ -158,7 +158,7 @@ def unordered(args):
 
 def ordered(args):
     methods = {"ordered=True": lhmm(ordered=True), "ordered=False": lhmm()}
-    kinds = cluster_sets.ordered, cluster_sets.wandering, cluster_sets.shifting
+    kinds = cluster_sets.SERIES
     print_scores({kind.__name__: generated(kind, args.sets) for kind in kinds}, methods)
 
 

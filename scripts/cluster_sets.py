@@ -182,6 +182,14 @@ def shifting(rng):
     return noise / noise.std() + 4 * y[:, None] / np.sqrt(d), y
 
 
+def lopsided(rng):
+    """2 or 3 regimes of skewed or heavy-tailed rows, with stays of about 50."""
+    n, k, d = 1500, rng.integers(2, 4), rng.choice([1, 2, 3])
+    y = np.cumsum((rng.random(n) < 1 / 50) * rng.integers(1, k, n)) % k
+    draw = rng.choice([rng.exponential, rng.lognormal, lambda size: rng.standard_t(3, size)])
+    return draw(size=(n, d)) + 5 * y[:, None] / np.sqrt(d), y
+
+
 def customers(rng):
     """2 to 6 overlapping segments in 3 to 10 correlated columns, half of them log-normal."""
     k, d, n = rng.integers(2, 7), rng.integers(3, 11), row_count(rng, least=200)
@@ -192,3 +200,4 @@ def customers(rng):
 
 
 ALL = (mixture, single, skewed, noisy, rings, halos, grids, densities, unrelated, curves, flats)
+SERIES = (ordered, wandering, shifting, lopsided)

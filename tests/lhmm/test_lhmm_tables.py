@@ -68,7 +68,7 @@ def test_new_rows_are_prepared_as_the_fitted_ones_were():
     assert model.predict(new).tolist() == [1, 2]
     with pytest.raises(ValueError, match="feature names"):
         model.predict(table[table.columns[::-1]])
-    with pytest.raises(ValueError, match="'pay'.*'a lot'"):
+    with pytest.raises(ValueError, match=r"'pay'.*'a lot'"):
         model.predict(new.assign(pay="a lot"))
 
 

@@ -55,8 +55,9 @@ class Space:
             return
         scales = units(rows[:, used]) if weights is None else rows[:, used].std(0) / weights[used]
         scaled = (rows - self.centre)[:, used] / scales
-        axes = np.eye(used.sum())
-        if self.is_wide:
+        if not self.is_wide:
+            axes = np.eye(used.sum())
+        else:
             axes = PCA(min(MAX_DIMENSIONS, len(rows)), random_state=rng).fit(scaled).components_.T
         self.axes = np.zeros((len(used), axes.shape[1]))
         self.axes[used] = axes / scales[:, None] / np.sqrt((scaled @ axes).var(axis=0).mean())

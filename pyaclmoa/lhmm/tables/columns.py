@@ -47,7 +47,8 @@ def clock_of(table: pd.DataFrame) -> Hashable | None:
         if times.nunique() > 1 and (times.is_monotonic_increasing or times.is_monotonic_decreasing):
             return name
     numbers = table.select_dtypes("number")
-    return next((name for name, c in numbers.items() if ticks(c) and numbers.shape[1] > 1), None)
+    ticking = [name for name, column in numbers.items() if numbers.shape[1] > 1 and ticks(column)]
+    return min(ticking, key=lambda name: table[name].min() <= 1, default=None)  # Row numbers last.
 
 
 def ticks(column: pd.Series) -> bool:

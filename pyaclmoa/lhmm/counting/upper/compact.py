@@ -52,7 +52,7 @@ def read_compact(points: Floats, guide: Floats, rng: RandomState) -> list[Propos
 
 
 def idle_gain(gains: Floats) -> float:
-    """What one more chain gains in the upper half of the range, where it can only be adding detail."""
+    """What one more chain gains in the upper half of the range, where it only adds detail."""
     span = len(gains) // 2
     return max(0.0, (gains[-1] - gains[-1 - span]) / span) if span else 0.0
 
