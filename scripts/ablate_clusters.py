@@ -35,17 +35,15 @@ RULES = {
     "fences": {"space.fences": lambda rows: (rows.min(axis=0), rows.max(axis=0))},
     "jitter": {"space.lattice_steps": lambda rows: np.zeros(rows.shape[1])},
     "a common unit": {"space.UNLIKE_UNITS": 0},
-    "occupied widths": {"space.occupied_width": np.std},
     "polishing": {"lower.search.STEPS_TO_POLISH": 1},
-    "a lighter penalty for the committee": {"lower.search.Fit.hqc": property(lambda fit: fit.bic)},
     "the pull toward the ridge": {"upper.landscape.toward_ridge": unchanged},
     "dips along edges": {
         "upper.landscape.Landscape.passes": lambda self, edges: self.levels[edges].min(axis=1)
     },
     "empty strips": {"upper.hills.parted_groups": lambda _: []},
     "deeper chance along curves": {"upper.unordered.THINNESS_POWER": 0},
+    "better odds for one cluster": {"upper.unordered.ONE_CLUSTER_ODDS": 1},
     "chains as clusters": {"upper.unordered.trust": lambda *_: 0.0},
-    "merging of halves": {"upper.tiling.without_halves": unchanged},
     "dropping of skirts": {"upper.tiling.free_standing": unchanged},
     "the price of overlap": {"upper.tiling.OVERLAP_PRICE": 0},
     "blunter elbows among many": {"upper.tiling.CROWDING_POWER": 0},
@@ -56,7 +54,7 @@ RULES = {
 CONSTANTS = {
     "space.BLUR": [0.4],
     "space.MAX_DIMENSIONS": [10],
-    "lower.search.STEPS_PER_SIZE": [2],
+    "lower.search.STEPS_PER_SIZE": [2, 4],
     "lower.search.MIN_CHAIN_ROWS": [5],
     "upper.unordered.MAX_CHAINS": [45],
     "upper.unordered.N_RESTARTS": [2],
@@ -100,8 +98,8 @@ QUESTIONS = {
 SEARCH = ["search.STEPS_PER", "search.MIN", "MAX_CHAINS", "N_RESTARTS", "regimes"]
 SLOW = {
     "lower.search.Search.restarts": SEARCH,
-    "upper.unordered.Landscape": [*SEARCH, "hqc", "BANKS", "landscape"],
-    "upper.unordered.Hills": [*SEARCH, "hqc", "BANKS", "landscape", "hills", "gaps"],
+    "upper.unordered.Landscape": [*SEARCH, "BANKS", "landscape"],
+    "upper.unordered.Hills": [*SEARCH, "BANKS", "landscape", "hills", "gaps"],
 }
 
 

@@ -8,7 +8,7 @@ from scipy.stats import multivariate_normal
 from pyaclmoa.lhmm import LHMMClustering
 from pyaclmoa.lhmm.counting.lower.chains import Bank, monomials
 from pyaclmoa.lhmm.counting.paper import AttributeHMM, widest_breaks, window_cuts
-from pyaclmoa.lhmm.counting.space import occupied_width, units
+from pyaclmoa.lhmm.counting.space import units
 from pyaclmoa.lhmm.counting.upper.hills import valley_depths, window_test
 from pyaclmoa.lhmm.layers.forward import forward_scores
 from pyaclmoa.lhmm.layers.hmms import PSEUDO_COUNT, SymbolHMM
@@ -111,15 +111,6 @@ def test_estimates_are_the_sample_moments(family):
     np.testing.assert_allclose(bank.covariances[1], expected, atol=1e-3)
 
 
-def test_merged_chains_have_the_moments_of_their_rows():
-    rng = np.random.default_rng(0)
-    parts = [rng.normal(0, 1, (30, 2)), rng.normal(4, 2, (10, 2))]
-    means, shapes = [p.mean(axis=0) for p in parts], [np.cov(p.T, bias=True) for p in parts]
-    merged = Bank(np.array([30.0, 10.0]), np.array(means), np.array(shapes)).merged(0, 1)
-    np.testing.assert_allclose(merged.means, [np.vstack(parts).mean(axis=0)])
-    np.testing.assert_allclose(merged.covariances, [np.cov(np.vstack(parts).T, bias=True)])
-
-
 def test_a_valley_is_scored_by_its_lesser_hill():
     # Two paths of 8 points, 4 and 100 times as dense as the pass that joins them last.
     levels = np.log(np.repeat([4.0, 100.0], 8))
@@ -129,13 +120,10 @@ def test_a_valley_is_scored_by_its_lesser_hill():
     assert window_test(np.zeros(50)) == 0
 
 
-def test_width_ignores_the_gap_between_clusters():
+def test_columns_keep_a_common_unit_unless_their_spreads_are_far_apart():
     cloud = np.random.default_rng(0).uniform(size=1000)
-    parted = cloud + 1000 * (np.arange(1000) % 2)
-    assert occupied_width(cloud) == pytest.approx(1, rel=0.1)
-    assert occupied_width(parted) == pytest.approx(2, rel=0.1)
-    assert len(set(units(np.c_[cloud, parted]))) == 1
-    assert len(set(units(np.c_[cloud, 1000 * cloud]))) == 2
+    assert len(set(units(np.c_[cloud, 5 * cloud]))) == 1
+    assert units(np.c_[1000 * cloud, cloud < 0.01]) == pytest.approx([1000 * cloud.std(), 0.5])
 
 
 def test_certain_symbols_train_like_hmmlearns_categorical_hmm():

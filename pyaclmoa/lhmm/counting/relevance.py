@@ -55,7 +55,7 @@ def has_valley(column: Floats) -> bool:
     for run in smallest_cluster(n) - 1, n // 25 + 4, n // 8 + 4:
         widths = values[run:] - values[:-run]
         peaks = np.maximum(np.minimum.accumulate(widths), np.minimum.accumulate(widths[::-1])[::-1])
-        ratio = np.max(widths / np.maximum(peaks, 1e-300))
+        ratio = np.max(widths / np.maximum(peaks, 1e-300), initial=0)
         if f.sf(ratio, 2 * run, 2 * run) * (n / run) ** 2 < SIGNIFICANCE:
             return True
     return False

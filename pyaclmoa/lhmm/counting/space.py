@@ -38,9 +38,9 @@ class Space:
         self.low, self.high = fences(rows)
         rows = np.clip(rows, self.low, self.high)
         n_values = np.array([len(np.unique(column)) for column in rows.T])
-        self.two_valued, varying = n_values == 2, n_values > 1
+        self.two_valued, varying = n_values == 2, (n_values > 1) & (rows.std(axis=0) > 0)
         self.blurred = n_values <= (SHORT_SCALE if compact else 2)
-        self.unskewing = Unskewing(rows, (n_values > 2) & compact, rng)
+        self.unskewing = Unskewing(rows, varying & (n_values > 2) & compact, rng)
         rows = self.unskewing(rows)
         self.centre = np.median(rows, axis=0)
         self.steps = lattice_steps(rows)
@@ -108,29 +108,15 @@ def fences(rows: Floats) -> tuple[Floats, Floats]:
     return low - (high - low), high + (high - low)
 
 
-def occupied_width(column: Floats) -> float:
-    """The length that a column's values fill: the exponential of their entropy, by spacings.
-
-    Unlike a standard deviation it leaves out the gaps between clusters, so dividing by it does
-    not shrink the very columns that separate them.
-    """
-    values = np.unique(column)
-    if len(values) < 2:
-        return 0.0
-    lag = int(np.sqrt(len(values)) / 2) or 1
-    return float(len(values) / lag * np.median(values[lag:] - values[:-lag]))
-
-
 def units(rows: Floats) -> Floats:
-    """What to divide each column by: one number for all, unless their widths are far apart."""
-    widths = np.array([occupied_width(column) for column in rows.T])
-    widest = widths.max() or 1.0
-    widths[widths == 0] = widest
-    if widest <= UNLIKE_UNITS * widths.min():
-        return np.full_like(widths, widest)
-    # A long, thin tail fills little width, and would outweigh every other column.
-    scales: Floats = np.maximum(widths, rows.std(axis=0))
-    return scales
+    """What to divide each column by: one number for all, unless their spreads are far apart.
+
+    A rare flag has little spread, and its jitter would drown the rest: half its step is its least.
+    """
+    spreads: Floats = np.maximum(rows.std(axis=0), lattice_steps(rows) / 2)
+    widest = spreads.max() or 1.0
+    spreads[spreads == 0] = widest
+    return spreads if widest > UNLIKE_UNITS * spreads.min() else np.full_like(spreads, widest)
 
 
 def lattice_steps(rows: Floats) -> Floats:

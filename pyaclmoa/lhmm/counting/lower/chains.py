@@ -80,17 +80,6 @@ class Bank:
     def __getitem__(self, chosen: Flags) -> "Bank":
         return Bank(self.sizes[chosen], self.means[chosen], self.covariances[chosen])
 
-    def merged(self, a: int, b: int) -> "Bank":
-        """The bank with two chains made one, of the same mean and covariance as their mixture."""
-        sizes, means, covariances = self.sizes.copy(), self.means.copy(), self.covariances.copy()
-        sizes[a] += sizes[b]
-        share, gap = sizes[b] / sizes[a], means[b] - means[a]
-        means[a] += share * gap
-        covariances[a] += share * (
-            covariances[b] - covariances[a] + (1 - share) * np.outer(gap, gap)
-        )
-        return Bank(sizes, means, covariances)[np.arange(len(self)) != b]
-
     @property
     def log_weights(self) -> Floats:
         return np.log(self.sizes) - float(np.log(self.sizes.sum()))

@@ -13,7 +13,7 @@ from pyaclmoa.lhmm.arrays import Floats, Ints, indicators, normalise
 from pyaclmoa.lhmm.counting.lower.chains import Bank, Family, monomials
 
 MIN_CHAIN_ROWS = 2.5
-STEPS_PER_SIZE = 4
+STEPS_PER_SIZE = 3
 STEPS_TO_POLISH = 20
 
 
@@ -35,12 +35,6 @@ class Fit:
     @property
     def bic(self) -> float:
         return float(self.n_parameters * np.log(self.bank.sizes.sum()) - 2 * self.log_likelihood)
-
-    @property
-    def hqc(self) -> float:
-        """Hannan and Quinn's criterion. Its lighter penalty favours banks that show more detail."""
-        penalty = 2 * np.log(np.log(max(self.bank.sizes.sum(), 3)))
-        return float(self.n_parameters * penalty - 2 * self.log_likelihood)
 
 
 class Search:

@@ -17,7 +17,7 @@ EM_STEPS = 10
 SILHOUETTE_ROWS = 800
 
 # These were tuned on the 12 real tables, on Seeds and Penguins, and on generated customers.
-FLAG_WEIGHT = 0.5
+FLAG_WEIGHT = 0.25
 PRICE = 0.3
 SILHOUETTE_WEIGHT = 1.5
 TEMPERATURE = 0.1

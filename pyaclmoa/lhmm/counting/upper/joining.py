@@ -57,6 +57,6 @@ def joined(labels: Ints, graph: csr_array, least: float) -> Ints:
         shares = together @ links @ together.T / (together @ sizes)[:, None]
         np.fill_diagonal(shares, 0)
         if shares.max() < least:
-            return groups[members.argmax(axis=0)]
+            return groups[np.unique(labels, return_inverse=True)[1]]
         one, other = np.unique(groups)[[*np.unravel_index(shares.argmax(), shares.shape)]]
         groups[groups == one] = other

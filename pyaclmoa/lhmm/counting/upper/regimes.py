@@ -85,12 +85,14 @@ class Regimes:
         return shares.T, score + log_totals.sum()
 
     def probabilities(self, points: Floats) -> Floats:
-        """A jump counts toward the regime that follows it."""
+        """A jump counts toward the regime before it or after it, whichever's point is nearer."""
         *regimes, jumps = self.posteriors(points)[0]
-        settled = np.where(jumps < 0.5, np.arange(len(points)), len(points) - 1)
-        following = np.minimum.accumulate(settled[::-1])[::-1]
-        shares = np.array(regimes) + 1e-12
-        shares += jumps * shares[:, following]
+        shares, rows = np.array(regimes) + 1e-12, np.arange(len(points))
+        if len(settled := rows[jumps < 0.5]):
+            after = np.searchsorted(settled, rows)
+            sides = np.take(settled, np.array([after - 1, after]), mode="clip")
+            nearer = np.linalg.norm(points[sides] - points, axis=2).argmin(axis=0)
+            shares += jumps * shares[:, sides[nearer, rows]]
         probabilities: Floats = shares / shares.sum(axis=0)
         return probabilities
 

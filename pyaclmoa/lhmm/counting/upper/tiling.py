@@ -4,8 +4,6 @@ Overlapping Gaussians can leave no valley worth the name. They are still told ap
 shows that it is the true model and not an approximation.
 """
 
-from itertools import starmap
-
 import numpy as np
 from scipy.special import expit
 
@@ -18,27 +16,6 @@ RESOLVED_DEVIATIONS = 2.5
 SHARP_ELBOW = 3.3
 CROWDING_POWER = 0.2
 OVERLAP_PRICE = 8.0
-
-
-def clusters_among_chains(bank: Bank, points: Floats) -> Bank:
-    """The chains that would be clusters, if the bank is to be trusted."""
-    return free_standing(without_halves(bank, points))
-
-
-def without_halves(bank: Bank, points: Floats) -> Bank:
-    """Merge pairs of round chains that one long Gaussian explains about as well."""
-
-    def log_likelihood(candidate: Bank) -> float:
-        return float(candidate.log_density(points).sum())
-
-    while len(bank) > 1:
-        shares = bank.shares(points)
-        closest = (shares @ shares.T * (1 - np.eye(len(bank)))).argmax(axis=1)
-        smaller = max(starmap(bank.merged, enumerate(closest)), key=log_likelihood)
-        if log_likelihood(bank) - log_likelihood(smaller) > np.log(len(points)) / 2:
-            break
-        bank = smaller
-    return bank
 
 
 def free_standing(bank: Bank) -> Bank:

@@ -1,7 +1,6 @@
 """The upper layer for rows in no order. Clusters are hills, single chains, or a core and a halo."""
 
 from functools import partial
-from heapq import nsmallest
 
 import numpy as np
 from numpy.random import RandomState
@@ -16,7 +15,7 @@ from pyaclmoa.lhmm.counting.upper.joining import joined_proposals
 from pyaclmoa.lhmm.counting.upper.landscape import Landscape
 from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_proposals, rank
 from pyaclmoa.lhmm.counting.upper.shells import best_shell
-from pyaclmoa.lhmm.counting.upper.tiling import clusters_among_chains, trust
+from pyaclmoa.lhmm.counting.upper.tiling import free_standing, trust
 
 # All were tuned on the public and generated sets of scripts/ablate_clusters.py.
 MAX_CHAINS = 60
@@ -24,9 +23,10 @@ N_RESTARTS = 4
 BANKS_PER_RESTART = 6
 CHANCE_DEPTH = 2.0
 CHANCE_SHAPE = 3
+ONE_CLUSTER_ODDS = 2
 THINNESS_POWER = 0.5
 THINNEST = 6.0
-CHANCE_SHELL = 7.5
+CHANCE_SHELL = 7.0
 RIVALS_WEIGHT = 0.15
 
 
@@ -37,12 +37,11 @@ def read_unordered(points: Floats, is_wide: bool, rng: RandomState) -> list[Prop
     winners = [search.polish(restart[0]) for restart in restarts]
     best = min(winners, key=lambda fit: fit.bic)
 
-    detailed = [nsmallest(BANKS_PER_RESTART, restart, lambda fit: fit.hqc) for restart in restarts]
-    committee = [fit.bank for finest in detailed for fit in finest]
-    bank = Bank.pool([finest[0].bank for finest in detailed])
+    committee = [fit.bank for restart in restarts for fit in restart[:BANKS_PER_RESTART]]
+    bank = Bank.pool([restart[0].bank for restart in restarts])
     proposals = hill_proposals(points, committee, bank, len(best.bank))
 
-    peaks = clusters_among_chains(best.bank, points)
+    peaks = free_standing(best.bank)
     if len(peaks) >= max(2, rank(proposals)[0].n_clusters):
         chains = Proposal(
             len(peaks), trust(best, fits, points), partial(Partition.of_chains, peaks)
@@ -94,6 +93,7 @@ def hill_proposals(
     mean = CHANCE_DEPTH * thinness(bank) ** (THINNESS_POWER * tiles)
     chance = gamma(CHANCE_SHAPE, scale=mean / CHANCE_SHAPE)
     weights = chance.sf(depths[1:]) - chance.sf(depths[:-1])
+    weights[0] *= ONE_CLUSTER_ODDS
     weights /= weights.sum()
     return [Proposal(k, weight, partial(partition, k)) for k, weight in enumerate(weights, 1)]
 
