@@ -85,7 +85,6 @@ ORDERED_RULES = {
         "upper.regimes.pasts": lambda points: np.zeros((len(points), 2 * points.shape[1]))
     },
     "the fading mean": {"upper.regimes.SHORT_SERIES": np.inf},
-    "dropping of brief chains": {"upper.ordered.mean_stays": lambda s: np.full(len(s), np.inf)},
     "joining of like chains": {"upper.ordered.join_alike": unchanged},
 }
 QUESTIONS = {

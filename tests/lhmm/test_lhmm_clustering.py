@@ -250,6 +250,11 @@ def test_a_wandering_series_is_one_regime(kept):
     assert fit(series[:, None], ordered=True).n_clusters_ == 1
 
 
+def test_a_walk_seen_through_noise_is_one_regime():
+    steps, noise = np.random.default_rng(0).normal(size=(2, 1000, 1))
+    assert fit(steps.cumsum(axis=0) + 3 * noise, ordered=True).n_clusters_ == 1
+
+
 def test_regimes_are_found_under_noise_that_wanders():
     y = np.repeat([0, 1, 2, 0, 2, 1], 200)
     noise = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=len(y)))

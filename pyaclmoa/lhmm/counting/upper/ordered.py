@@ -69,24 +69,17 @@ def read_ordered(points: Floats, rng: RandomState) -> list[Proposal]:
     k = min(MAX_REGIMES, len(points) // (2 * SHORTEST_STAY))
     fits = [fit for restart in search.restarts(smoothed, k, N_RESTARTS, rng) for fit in restart]
     best = search.polish(min(fits, key=lambda fit: fit.bic))
-    stays = mean_stays(best.moments)
-    lingering = best.moments[stays >= min(SHORTEST_STAY, stays.max())]  # Others mop up outliers.
-    regimes = join_alike(search.regimes(lingering, best.family), points)
+    regimes = join_alike(read(best), points)
     rivals = chain_proposals(fits, RIVALS_TEMPERATURE, read)
     chosen = Proposal(len(regimes.partition.membership), 1.0, lambda: regimes)
     return [chosen, *(rival.scaled(RIVALS_WEIGHT) for rival in rivals)]
 
 
-def mean_stays(shares: Floats) -> Floats:
-    """For each state, how many rows in a row it is the likeliest, on average."""
-    states = shares.argmax(axis=0)
-    visits = np.bincount(states[np.diff(states, prepend=-1) != 0], minlength=len(shares))
-    return np.bincount(states, minlength=len(shares)) / np.maximum(visits, 1)
-
-
 def flickers(groups: Proposal, points: Floats) -> bool:
     """Whether the rows leave most of the groups too soon for those to be regimes."""
-    return bool(np.median(mean_stays(groups.labeller().probabilities(points))) < SHORTEST_STAY / 2)
+    labels = groups.labeller().probabilities(points).argmax(axis=0)
+    visits = np.bincount(labels[np.diff(labels, prepend=-1) != 0])
+    return bool(np.median(np.bincount(labels) / np.maximum(visits, 1)) < SHORTEST_STAY / 2)
 
 
 def join_alike(regimes: Regimes, points: Floats) -> Regimes:
