@@ -17,7 +17,8 @@ from pyaclmoa.cli import commands
 BLOBS, TRUTH = make_blobs([150, 100, 50], centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
 PLAIN = pd.DataFrame(BLOBS, columns=["x", "y"])
 FAULTS = Path(__file__).parent / "faults"
-TABLES = Path(os.environ.get("PYACLMOA_TABLES", Path(__file__).parents[3] / "shared/data/tables"))
+# Seeds, Penguins and the Nile are public, but not ours to ship.
+TABLES = Path(os.environ.get("PYACLMOA_TABLES", FAULTS / "tables"))
 needs_tables = pytest.mark.skipif(not TABLES.is_dir(), reason="PYACLMOA_TABLES names no folder")
 
 

@@ -10,7 +10,7 @@ from scipy.stats import chi2, f
 from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
 
 MAX_COLUMNS = 60  # The test of every pair costs the square of this.
-SIGNIFICANCE = 0.003
+SIGNIFICANCE = 0.003  # Tuned on generated tables with unrelated columns.
 
 
 def unrelated_columns(rows: Floats, noise: Floats) -> Flags:

@@ -10,13 +10,16 @@ from sklearn.preprocessing import PowerTransformer, StandardScaler
 from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
 from pyaclmoa.lhmm.counting.relevance import MAX_COLUMNS, has_valley, unrelated_columns
 
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 MAX_DIMENSIONS = 20
 UNLIKE_UNITS = 10.0
+BLUR = 0.6
+SHORT_SCALE = 5
+
+# For `without_copies`. These were set by hand, on small tables with repeated rows.
 FEW_VALUES = 20
 N_NEIGHBOURS = 8
 APART = 2.0
-BLUR = 0.6
-SHORT_SCALE = 5
 
 
 class Space:
@@ -55,10 +58,10 @@ class Space:
             return
         scales = units(rows[:, used]) if weights is None else rows[:, used].std(0) / weights[used]
         scaled = (rows - self.centre)[:, used] / scales
-        if not self.is_wide:
-            axes = np.eye(used.sum())
-        else:
+        if self.is_wide:
             axes = PCA(min(MAX_DIMENSIONS, len(rows)), random_state=rng).fit(scaled).components_.T
+        else:
+            axes = np.eye(used.sum())
         self.axes = np.zeros((len(used), axes.shape[1]))
         self.axes[used] = axes / scales[:, None] / np.sqrt((scaled @ axes).var(axis=0).mean())
 

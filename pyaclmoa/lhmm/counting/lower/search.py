@@ -12,6 +12,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from pyaclmoa.lhmm.arrays import Floats, Ints, indicators, normalise
 from pyaclmoa.lhmm.counting.lower.chains import Bank, Family, monomials
 
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 MIN_CHAIN_ROWS = 2.5
 STEPS_PER_SIZE = 3
 STEPS_TO_POLISH = 20

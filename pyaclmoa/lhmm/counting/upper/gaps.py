@@ -14,6 +14,7 @@ from pyaclmoa.lhmm.arrays import Floats, Ints, smallest_cluster
 
 # Chance parts points on a line only by gaps with few rows beside them, and points in a plane only
 # by gaps no wider than the reach of their nearest few neighbours. A real gap passes both tests.
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 ROWS_BESIDE_GAP = 20
 NEIGHBOURS = 6
 REACHES_PER_GAP = 1.3

@@ -16,6 +16,7 @@ from pyaclmoa.lhmm.arrays import Floats, Ints, smallest_cluster
 from pyaclmoa.lhmm.counting.upper.gaps import parted_groups
 from pyaclmoa.lhmm.counting.upper.landscape import Landscape
 
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 N_NEIGHBOURS = 12
 PEAK_ROWS = 30
 EMPTY_WINDOW_DEPTH = 20.0

@@ -5,6 +5,7 @@ import numpy as np
 from pyaclmoa.lhmm.arrays import Floats, Ints, in_blocks, normalise
 from pyaclmoa.lhmm.counting.lower.chains import Bank, monomials
 
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 KERNEL_VARIANCE = 1 / 8
 
 

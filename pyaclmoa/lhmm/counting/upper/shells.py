@@ -37,6 +37,7 @@ class Shell:
     bank: Bank
 
     def probabilities(self, points: Floats) -> Floats:
+        # The border is blurred over about 2% of its radius.
         outside = expit(50 * (distances(points, self.centre, self.axes) / self.radius - 1))
         return np.array([1 - outside, outside])
 
@@ -66,10 +67,7 @@ def best_shell(points: Floats, bank: Bank) -> Shell | None:
         return Shell(depth, centre, axes, volume ** (1 / d), bank)
 
     def centred(start: Floats, axes: Floats) -> Shell:
-        options = {
-            "maxfev": CENTRES_TRIED,
-            "initial_simplex": start + 0.05 * np.eye(d + 1, d),
-        }
+        options = {"maxfev": CENTRES_TRIED, "initial_simplex": start + 0.05 * np.eye(d + 1, d)}
         best = minimize(
             lambda at: -shell(at, axes).depth, start, (), "Nelder-Mead", options=options
         )

@@ -11,7 +11,7 @@ from pyaclmoa.lhmm.arrays import Floats, smallest_cluster
 from pyaclmoa.lhmm.counting.lower.chains import Bank
 from pyaclmoa.lhmm.counting.lower.search import Fit
 
-# These were tuned on the public and generated sets of scripts/ablate_clusters.py.
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 RESOLVED_DEVIATIONS = 2.5
 SHARP_ELBOW = 3.3
 CROWDING_POWER = 0.2

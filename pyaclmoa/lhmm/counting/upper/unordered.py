@@ -17,7 +17,7 @@ from pyaclmoa.lhmm.counting.upper.proposals import Partition, Proposal, chain_pr
 from pyaclmoa.lhmm.counting.upper.shells import best_shell
 from pyaclmoa.lhmm.counting.upper.tiling import free_standing, trust
 
-# All were tuned on the public and generated sets of scripts/ablate_clusters.py.
+# Tuned on the public and generated sets of scripts/ablate_clusters.py.
 MAX_CHAINS = 60
 N_RESTARTS = 4
 BANKS_PER_RESTART = 6
