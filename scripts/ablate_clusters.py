@@ -44,7 +44,7 @@ RULES = {
     "deeper chance along curves": {"upper.unordered.THINNESS_POWER": 0},
     "better odds for one cluster": {"upper.unordered.ONE_CLUSTER_ODDS": 1},
     "chains as clusters": {"upper.unordered.trust": lambda *_: 0.0},
-    "dropping of skirts": {"upper.tiling.free_standing": unchanged},
+    "dropping of skirts": {"upper.unordered.free_standing": unchanged},
     "the price of overlap": {"upper.tiling.OVERLAP_PRICE": 0},
     "blunter elbows among many": {"upper.tiling.CROWDING_POWER": 0},
     "cores and halos": {"upper.unordered.best_shell": nothing},
