@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
@@ -24,6 +25,9 @@ class Layer:
 
     It classifies each `window` of its inputs, and passes up the "winner" or the whole
     "distribution" as one input of the layer above.
+
+    >>> Layer(5, passes="winner")
+    Layer(window=5, n_states=2, passes='winner')
     """
 
     window: int
@@ -79,6 +83,13 @@ class LayeredHMM(BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     layers_ : list of TrainedLayer, each with its `classes` and `hmms`
+
+    Examples
+    --------
+    >>> state = np.repeat(["rest", "walk"] * 2, 20)
+    >>> signal = np.random.default_rng(0).normal(5 * (state == "walk"))[:, None]
+    >>> LayeredHMM([Layer(window=10)], random_state=0).fit(signal, [state]).predict(signal)[::20]
+    array(['rest', 'walk', 'rest', 'walk'], dtype='<U4')
     """
 
     def __init__(self, layers: Sequence[Layer], *, random_state: int | None = None) -> None:
@@ -161,23 +172,27 @@ class LayeredHMM(BaseEstimator):  # type: ignore[misc]
             input_codes = codes[rows[middles]]
             for run in np.split(np.arange(len(inputs)), np.flatnonzero(np.diff(input_codes)) + 1):
                 examples[input_codes[run[0]]].append(inputs[run])
-        hmms = []
+        scaler = StandardScaler().fit(signal)
+        hmms, centre, spread = [], scaler.mean_, scaler.scale_
         for name, runs in zip(classes.tolist(), examples, strict=True):
             if (count := sum(map(len, runs))) < 2 * layer.n_states:
                 raise ValueError(
                     f"Class {name!r} has {count} inputs at layer {len(below)}, too few for "
                     f"n_states={layer.n_states}. Give more of it, or use fewer states."
                 )
-            hmms.append(
-                train_hmm(SymbolHMM if below else SignalHMM, layer, runs, self.random_state)
+            hmm = (SymbolHMM if below else SignalHMM)(
+                layer.n_states, random_state=self.random_state
             )
+            called = f"class {name!r} at layer {len(below)}"
+            if below:
+                train(hmm, runs, called)
+            else:  # hmmlearn's floor and prior on a variance assume a signal of about size 1.
+                train(hmm, [(run - centre) / spread for run in runs], called).in_units(
+                    centre, spread
+                )
+            hmm.startprob_ = hmm.get_stationary_distribution()  # A window may open anywhere.
+            hmms.append(hmm)
         return TrainedLayer(layer, classes, hmms)
-
-
-def train_hmm(kind: type[Any], layer: Layer, runs: list[Floats], seed: int | None) -> Any:
-    hmm = train(kind(layer.n_states, random_state=seed), runs)
-    hmm.startprob_ = hmm.get_stationary_distribution()  # A window may open anywhere in a run.
-    return hmm
 
 
 def pass_up(layers: list[TrainedLayer], inputs: Floats) -> Floats:
