@@ -56,6 +56,14 @@ class ActiveLearner:
         quota: Ask for the best so many rows of each call, in place of the budget and the warm-up,
             until a `budget` is given again.
         embed: As for `evaluate`. The kept rows' embeddings are stored with them.
+
+    >>> learner = ActiveLearner(warmup=2)
+    >>> learner.observe([{"links": 0}, {"links": 7}]).requests.index.tolist()
+    [0, 1]
+    >>> learner.teach({0: "ham", 1: "spam"}).new
+    2
+    >>> learner.predict({"links": 9}).tolist()
+    ['spam']
     """
 
     def __init__(

@@ -55,7 +55,7 @@ def beside_moa(folder: Path) -> None:
 
 
 def a_function(folder: Path) -> None:
-    """A strategy in Python beside our own, with labels at once, so that it is called on each row."""
+    """A strategy in Python beside our own. Labels come at once, so it is called on each row."""
     frame = acl.read(folder / "electricity.arff").to_frame()
     strategies = {
         "paced": "paced",
