@@ -1,6 +1,8 @@
 """The spreadsheet loop: `ask`, `teach`, `learn`, `predict`, `status` and `labels`."""
 
 import json
+from collections.abc import MutableSequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 from click import argument, command, option
 
 from pyaclmoa.cli import options
-from pyaclmoa.cli.printing import print_csv, print_facts, print_note
+from pyaclmoa.cli.printing import csv_printer, print_csv, print_facts, print_note
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pyaclmoa.live import ActiveLearner, Status, Taught
+    from pyaclmoa.live import Status, Taught
+    from pyaclmoa.live.streaming import StreamingLearner
 
 ROWS_NAMED = 10
 
@@ -70,9 +73,7 @@ def ask(
     DB is the project's store. It is created if need be and keeps its options, so later calls can
     leave them out. With no FILE, all pending rows are printed.
     """
-    import pandas as pd
-
-    from pyaclmoa.live import ActiveLearner
+    from pyaclmoa.live.streaming import StreamingLearner
     from pyaclmoa.methods import strategy_with
 
     reading = options.take_reading(settings)
@@ -80,21 +81,26 @@ def ask(
         tuning = {"batch_size": batch_size, "n_clusters": clusters}
         settings["strategy"] = strategy_with(options.method_named(strategy), **tuning)
     known = classes.split(",") if classes else ()
-    if predictions:
-        predictions.touch()  # A path that cannot be written is refused before any row is counted.
-    with ActiveLearner(db if file else _existing(db), classes=known, **settings) as project:
-        step = project.observe(file, probabilities=probabilities, **reading) if file else None
-        new = [step.requests] if step else []
-        new += [project.flush().requests] if flush else []
-        pending = project.pending
-        requests = pd.concat([part for part in new if len(part)] or new[:1]) if file else pending
-    print_csv(requests.assign(label=None).reset_index())
-    if step and predictions:
-        print_csv(_with_keys(step.predictions.to_frame()), predictions)
-    if step and step.repeats:
-        print_note(f"{step.repeats:,} of these rows had been observed before, and count only once.")
-    if len(pending) > len(requests):
-        counts = f"{len(requests):,} requests printed, {len(pending):,} pending in all"
+    inputs = [Path(path).resolve() for path in (db, file, probabilities) if path]
+    if predictions and predictions.resolve() in inputs:
+        raise ValueError(f"--predictions would overwrite {predictions}: name another file.")
+    ids: MutableSequence[int] = []
+    with (
+        StreamingLearner(db if file else _existing(db), classes=known, **settings) as project,
+        csv_printer(predictions) if predictions else nullcontext() as save,
+    ):
+        hear, repeats = save and (lambda piece: save(_with_keys(piece))), 0
+        if file:
+            ids, repeats = project.observe_file(file, hear, probabilities, **reading)
+        ids.extend(project.flush().requests.index if flush else ())
+        ids, pending = ids if file else project.pending_ids(), project.count_pending()
+        with csv_printer() as write:
+            for piece in project.requests(ids):
+                write(piece.assign(label=None).reset_index())
+    if repeats:
+        print_note(f"{repeats:,} of these rows had been observed before, and count only once.")
+    if pending > len(ids):
+        counts = f"{len(ids):,} requests printed, {pending:,} pending in all"
         print_note(f"{counts}: `ask` with no file prints them.")
 
 
@@ -110,7 +116,7 @@ def teach(db: Path, file: str, **settings: Any) -> None:
     FILE needs the column label, and either request_id or the project's key.
     """
     with opened(db) as project:
-        _print_taught(project.teach(file, **settings), len(project.pending))
+        _print_taught(project.teach(file, **settings), project.count_pending())
 
 
 @command()
@@ -141,9 +147,9 @@ def learn(db: Path, file: str, id: str | None, embed: str | None, **settings: An
 @options.text
 def predict(db: Path, file: str, learner: str | None, **reading: Any) -> None:
     """Print each row's likeliest class as CSV. Changes nothing."""
-    with opened(db, learner=options.method_named(learner)) as project:
-        table = project.predict_table(file, **reading).round({"probability": 4})
-    print_csv(_with_keys(table))
+    with opened(db, learner=options.method_named(learner)) as project, csv_printer() as write:
+        for piece in project.predict_file(file, **reading):
+            write(_with_keys(piece.round({"probability": 4})))
 
 
 @command()
@@ -231,7 +237,7 @@ def _existing(db: Path) -> Path:
     return db
 
 
-def opened(db: Path, **options: Any) -> "ActiveLearner":
-    from pyaclmoa.live import ActiveLearner
+def opened(db: Path, **options: Any) -> "StreamingLearner":
+    from pyaclmoa.live.streaming import StreamingLearner
 
-    return ActiveLearner(_existing(db), **options)
+    return StreamingLearner(_existing(db), **options)

@@ -1,7 +1,7 @@
 """Rows pass, and some are asked for."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, MutableSequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,18 +19,30 @@ from pyaclmoa.live.tails import kept_rows
 from pyaclmoa.streams import Block
 
 
+class Outlet(NamedTuple):
+    """Takes what a `Step` would hold: each chunk's predictions and index, and the requests' ids."""
+
+    hear: Callable[[Block, Any], None]
+    ids: MutableSequence[int]
+
+
 def observe(
-    project: Project, model: Model, source: Source, quota: int | None, probabilities: Any
+    project: Project,
+    model: Model,
+    source: Source,
+    quota: int | None,
+    probabilities: Any,
+    outlet: Outlet | None = None,
 ) -> Step:
     if not source.open(project):
         return Step(project, Predictions(project, [], source.index), [])
     tables, first_row = project.tables, project.progress.rows_seen
-    intake = Intake(project, source, write=True, need_key=True)
+    intake = Intake(project, source, write=True, need_key=True, keep_index=not outlet)
     elsewhere = take_probabilities(project, source, probabilities)
     digest = source.digest() if project.options.id is None else None
     for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
-        return observe_again(project, model, intake, seen, elsewhere)
-    round = Round(project, model, quota)
+        return observe_again(project, model, intake, seen, elsewhere, outlet)
+    round = Round(project, model, quota, outlet)
     codes = round.observe(intake, elsewhere)
     requests = round.end()
     if digest:
@@ -49,17 +61,22 @@ def flush(project: Project, model: Model) -> Step:
 
 def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]:
     """The opinions of a model that has caught up, NaN before any label, and the rows' index."""
+    opinions, indexes = zip(*predict_chunks(project, model, source), strict=True)
+    index = source.index if indexes[0] is None else indexes[0].append(list(indexes[1:]))
+    return np.concatenate(opinions), index
+
+
+def predict_chunks(project: Project, model: Model, source: Source) -> Iterator[tuple[Block, Any]]:
+    """Each chunk's opinions, with its keys if they index the rows. There is at least one."""
     width = model.classes + 1
     if not source.open(project) or not project.has_started:
-        return np.full((source.count_rows(), width), np.nan), source.index
-    intake = Intake(project, source, write=False, need_key=False)
-    opinions = [
-        model.predict(chunk.rows)
-        if project.progress.labels
-        else np.full((len(chunk), width), np.nan)
-        for chunk in intake.chunks()
-    ]
-    return np.concatenate(opinions), intake.index
+        yield np.full((source.count_rows(), width), np.nan), None
+        return
+    intake = Intake(project, source, write=False, need_key=False, keep_index=False)
+    for chunk in intake.chunks():
+        has_labels = project.progress.labels
+        opinions = model.predict(chunk.rows) if has_labels else np.full((len(chunk), width), np.nan)
+        yield opinions, intake.index_of(chunk)
 
 
 def observe_again(
@@ -68,14 +85,23 @@ def observe_again(
     intake: Intake,
     seen: SeenFile | Receipt,
     elsewhere: Block | None,
+    outlet: Outlet | None = None,
 ) -> Step:
     """Only predict rows that came before, and give their pending requests again."""
     model.catch_up()
-    codes = [_classes(model, *each) for each in _chunks(intake, elsewhere)]
-    clause = "WHERE id IN (SELECT row FROM pending) AND asked_at_row BETWEEN ? AND ? ORDER BY id"
-    requests = project.tables.select(KeptRow, clause, seen.first_row + 1, seen.end_row)
+    codes: list[Block] = []
+    for chunk, given in _chunks(intake, elsewhere):
+        found = _classes(model, chunk, given)
+        outlet.hear(found, intake.index_of(chunk)) if outlet else codes.append(found)
+    clause = "WHERE asked_at_row BETWEEN ? AND ? ORDER BY row"
+    ids = [
+        each.row
+        for each in project.tables.select(Pending, clause, seen.first_row + 1, seen.end_row)
+    ]
+    if outlet:
+        outlet.ids.extend(ids)
     predictions = Predictions(project, codes, None, elsewhere is not None)
-    return Step(project, predictions, requests, intake.rows)
+    return Step(project, predictions, [] if outlet else project.rows(ids), intake.rows)
 
 
 def _chunks(intake: Intake, elsewhere: Block | None) -> Iterator[tuple[Chunk, Block | None]]:
@@ -102,13 +128,15 @@ class _Undecided(NamedTuple):
 class Round:
     """The rows of one call. They stay in memory only until the strategy has decided on them."""
 
-    def __init__(self, project: Project, model: Model, quota: int | None) -> None:
-        self._project, self._model, self._quota = project, model, quota
+    def __init__(
+        self, project: Project, model: Model, quota: int | None, outlet: Outlet | None = None
+    ) -> None:
+        self._project, self._model, self._quota, self._outlet = project, model, quota, outlet
         self._warmup_end, self._sums = project.warmup_end(quota), list[Block]()
         self._first_id = self._next_id = project.progress.rows_seen
         self._undecided: deque[_Undecided] = deque()
         self._requests: list[KeptRow] = []
-        self.repeats = 0
+        self._chosen = self._stored = self.repeats = 0
 
     def observe(self, intake: Intake, elsewhere: Block | None) -> list[Block]:
         """Each chunk's predictions. A row whose key was seen before is only predicted."""
@@ -116,20 +144,16 @@ class Round:
         self._count_clusters()
         self._model.resume_stream(self._quota)
         for chunk, given in _chunks(intake, elsewhere):
-            if codes:
+            if self._undecided:
                 self._take_requests()
                 self._forget_decided()
-            are_new = self._project.tables.claim_keys(chunk.keys or (), self._next_id)
-            if all(are_new):
-                codes.append(self._observe_new(chunk, given)[:, -1].copy())
-                continue
-            repeated |= {key for key, new in zip(chunk.keys or (), are_new, strict=True) if not new}
-            self.repeats += are_new.count(False)
-            predictions = _classes(self._model, chunk, given)
-            if new := np.flatnonzero(are_new).tolist():
-                given = None if given is None else given[new]
-                predictions[new] = self._observe_new(chunk.take(new), given)[:, -1]
-            codes.append(predictions)
+            if self._outlet:
+                # The call's last row is not known yet: later repeats may bring it a little nearer.
+                self._store_requests(self._first_id + intake.rows - self.repeats)
+            found = self._observe_chunk(chunk, given, repeated)
+            self._outlet.hear(found, intake.index_of(chunk)) if self._outlet else codes.append(
+                found
+            )
         intake.require_one_row_a_key(repeated)
         return codes
 
@@ -141,29 +165,56 @@ class Round:
         state, was_waiting = self._model.stream_state(), project.waiting_ids()
         if waiting := state["waiting_rows"]:
             tables.put(self._kept(self._model.waiting_from(self._first_id)))
-        tables.delete(KeptRow, "id", [id for id in was_waiting if id < seen - waiting])
-        time, could_ask, from_quota = now(), self._could_ask(), int(self._quota is not None)
-        requests = [
-            row._replace(asked_at_row=seen, asked_at_time=time, from_quota=from_quota)
-            for row in self._requests
-            if not self._was_learnt_meanwhile(row)
-        ]
-        tables.put(requests)
-        tables.put([Pending(row.id, seen, rank) for rank, row in enumerate(requests)])
-        made, warmup_rows = project.progress.requests + len(requests), min(seen, self._warmup_end)
+        requests = self._store_requests(seen)
+        decided = [id for id in was_waiting if id < seen - waiting]
+        asked = {pending.row for pending in tables.among(Pending, "row", decided)}
+        tables.delete(KeptRow, "id", [id for id in decided if id not in asked])
+        could_ask, warmup_rows = self._could_ask(), min(seen, self._warmup_end)
+        made = project.progress.requests + self._stored
         project.update(rows_seen=seen, warmup_rows=warmup_rows, requests=made, **state)
         self._model.stream_was_stored()
         if self._sums and could_ask and project.has_model:
-            tallies.add(project, max(self._first_id, warmup_rows), self._sums[0], len(requests))
-        if refund := len(self._requests) - len(requests):
+            tallies.add(project, max(self._first_id, warmup_rows), self._sums[0], self._stored)
+        if refund := self._chosen - self._stored:
             project.update(labels_in_hand=project.progress.labels_in_hand + refund)
+        return requests
+
+    def _observe_chunk(self, chunk: Chunk, given: Block | None, repeated: set[str]) -> Block:
+        are_new = self._project.tables.claim_keys(chunk.keys or (), self._next_id)
+        if all(are_new):
+            return self._observe_new(chunk, given)[:, -1].copy()
+        repeated |= {key for key, new in zip(chunk.keys or (), are_new, strict=True) if not new}
+        self.repeats += are_new.count(False)
+        predictions = _classes(self._model, chunk, given)
+        if new := np.flatnonzero(are_new).tolist():
+            given = None if given is None else given[new]
+            predictions[new] = self._observe_new(chunk.take(new), given)[:, -1]
+        return predictions
+
+    def _store_requests(self, asked_at_row: int) -> list[KeptRow]:
+        time, from_quota = now(), int(self._quota is not None)
+        requests = [
+            row._replace(asked_at_row=asked_at_row, asked_at_time=time, from_quota=from_quota)
+            for row in self._requests
+            if not self._was_learnt_meanwhile(row)
+        ]
+        self._project.tables.put(requests)
+        ranked = enumerate(requests, self._stored)
+        self._project.tables.put([Pending(row.id, asked_at_row, rank) for rank, row in ranked])
+        self._chosen, self._stored = (
+            self._chosen + len(self._requests),
+            self._stored + len(requests),
+        )
+        self._requests = []
+        if self._outlet:
+            self._outlet.ids.extend(row.id for row in requests)
         return requests
 
     def _could_ask(self) -> bool:
         """Rows that had no chance of being asked for can have no part in an estimate."""
         project = self._project
         spending = project.options.method.budget if self._quota is None else self._quota
-        return bool(spending or self._requests) and project.labels_left != 0
+        return bool(spending or self._chosen) and project.labels_left != 0
 
     def _observe_new(self, chunk: Chunk, elsewhere: Block | None) -> Block:
         opinions = self._model.observe(chunk.rows, elsewhere)

@@ -55,13 +55,16 @@ class Chunk:
 class Intake:
     """One call's rows, with every cell checked. A call that writes also updates the schema."""
 
-    def __init__(self, project: Project, source: Source, write: bool, need_key: bool) -> None:
+    def __init__(
+        self, project: Project, source: Source, write: bool, need_key: bool, keep_index: bool = True
+    ) -> None:
         table, reading, schema = source.table, source.reading, project.schema
         if write:
             columns.admit(project, table, reading)
         self._key = project.options.id if need_key or project.options.id in table.names else None
         self._needs_every_key, self._index = write, source.index
         self._is_indexed_by_key, self._keys_read = not table.in_memory, list[str]()
+        self._keeps_index = keep_index and self._is_indexed_by_key
         known = {schema.fields[place].name: schema.fields[place] for place in schema.learnt}
         key = [] if self._key is None else [self._key]
         if absent := {*known, *key}.difference(table.names):
@@ -105,12 +108,17 @@ class Intake:
             return pd.Index(self._keys_read, name=self._key)
         return self._index
 
+    def index_of(self, chunk: Chunk) -> "pd.Index[Any] | None":
+        """The chunk's keys, if the source is indexed by those."""
+        is_keyed = self._index is None and self._is_indexed_by_key and chunk.keys
+        return pd.Index(chunk.keys or (), name=self._key) if is_keyed else None
+
     def chunks(self, for_model: bool = True) -> Iterator[Chunk]:
         step, self._keys_read = block_rows(len(self._learnt) + 1), []
         step = min(step, PART_ROWS) if self._verbatim else step
         for batch, floats in self._typed.encoded():
             keys = None if self._key is None else self._keys(batch)
-            self._keys_read += keys if keys and self._is_indexed_by_key else []
+            self._keys_read += keys if keys and self._keeps_index else []
             for start in range(0, len(batch.numbers), step):
                 places = range(len(batch.numbers))[start : start + step]
                 rows = slice(start, start + step)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn, Self, Unpack
 
-import numpy as np
 import pandas as pd
 
 from pyaclmoa.checks import require_whole
@@ -17,7 +16,7 @@ from pyaclmoa.live.frames import history_frame, labels_frame, probabilities_fram
 from pyaclmoa.live.model import Model
 from pyaclmoa.live.options import Options
 from pyaclmoa.live.project import Project
-from pyaclmoa.live.reports import Predictions, Status, Step, Taught
+from pyaclmoa.live.reports import Predictions, Status, Step, Taught, prediction_table
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store import Store
 from pyaclmoa.live.store.records import Answer
@@ -225,12 +224,7 @@ class ActiveLearner:
         """Each row's `prediction`, and the `probability` of that class. Changes nothing."""
         source = Source(rows, reading)
         with self._store.held():
-            opinions, index = self._opinions(source)
-            codes = opinions[:, -1]
-            table = Predictions(self._project, [codes], index).series().to_frame()
-        return table.assign(
-            probability=opinions[range(len(codes)), np.nan_to_num(codes).astype(int)]
-        )
+            return prediction_table(self._project, *self._opinions(source))
 
     def predict_proba(self, rows: Any, **reading: Unpack[ReadOptions]) -> pd.DataFrame:
         """Each row's probabilities, with a column for each known class. Changes nothing."""
@@ -313,11 +307,14 @@ class ActiveLearner:
             return rows_frame(project.schema.fields, project.rows(project.unanswered(expired)))
 
     def _opinions(self, source: Source) -> tuple[Block, Any]:
+        self._catch_up()
+        return asking.predict(self._project, self._model, source)
+
+    def _catch_up(self) -> None:
+        """It ends its transaction, so that predicting a long file keeps no writer waiting."""
         with self._call(write=False) as project:
             if project.progress.labels:
                 self._model.catch_up()
-        # The transaction has ended, so that a long file keeps no writer waiting.
-        return asking.predict(project, self._model, source)
 
     @contextmanager
     def _call(self, write: bool) -> Iterator[Project]:

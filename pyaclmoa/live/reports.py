@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyaclmoa.evaluation.metrics import rare_classes
@@ -35,6 +36,12 @@ class Predictions:
             return pd.Series([None] * len(self), self._index, dtype=object, name="prediction")
         labels = [self._names[code] for part in self._codes for code in part.astype(int).tolist()]
         return pd.Series(labels, self._index, name="prediction")
+
+
+def prediction_table(project: Project, opinions: Block, index: Any) -> pd.DataFrame:
+    codes = opinions[:, -1]
+    table = Predictions(project, [codes], index).series().to_frame()
+    return table.assign(probability=opinions[range(len(codes)), np.nan_to_num(codes).astype(int)])
 
 
 class Step:

@@ -5,7 +5,7 @@ import sys
 
 import pandas as pd
 import pytest
-from support import cli, csv_rows, output, refusal, run
+from support import cli, csv_rows, drifting_frame, output, refusal, run
 
 import pyaclmoa as acl
 from pyaclmoa.spreadsheet import protect, unprotect
@@ -128,3 +128,30 @@ def test_the_commands_that_look_after_a_project(tmp_path):
     history = csv_rows(output(cli("history", tmp_path / "copy.db")))
     assert [row["label"] for row in history] == ["spma", "ham", "ham", "", "spam"]
     assert [row["by"] for row in history[:3]] == ["ann", "ann", ""]
+
+
+def test_a_long_file_is_streamed_to_the_same_result_as_in_python(tmp_path):
+    frame = drifting_frame(90_000).assign(
+        key=lambda frame: "k" + (frame.index % 80_000).astype(str)
+    )
+    frame = pd.concat([frame[:80_000], frame[:10_000]])  # The last rows are repeats.
+    frame.drop(columns="y").to_csv(tmp_path / "rows.csv", index=False)
+    for name in ("python.db", "p.db"):
+        with acl.ActiveLearner(tmp_path / name, id="key") as learner:
+            learner.learn(drifting_frame(600, 1).assign(key=range(600)), target="y")
+    learner = acl.ActiveLearner(tmp_path / "python.db")
+    step = learner.observe(tmp_path / "rows.csv")
+    flags = ["p.db", "rows.csv", "--predictions"]
+    asked = csv_rows(output(cli("ask", *flags, "out.csv", cwd=tmp_path)))
+    assert [row["key"] for row in asked] == step.requests["key"].tolist()
+    assert pd.read_csv(tmp_path / "out.csv", index_col="key")["prediction"].equals(step.predictions)
+    assert acl.ActiveLearner(tmp_path / "p.db").status() == learner.status()
+    printed = csv_rows(output(cli("predict", "p.db", "rows.csv", cwd=tmp_path)))
+    expected = learner.predict(tmp_path / "rows.csv")
+    assert [(row["key"], row["prediction"]) for row in printed] == list(expected.items())
+    assert "would overwrite rows.csv" in refusal(cli("ask", *flags, "rows.csv", cwd=tmp_path))
+
+
+def test_a_whole_number_past_any_float_is_refused_with_its_place():
+    with pytest.raises(ValueError, match=r"row 1.*'x'"):
+        acl.ActiveLearner().observe([{"x": 1}, {"x": 10**400}, {"x": 2}])

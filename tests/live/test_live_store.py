@@ -231,6 +231,11 @@ def test_a_file_that_is_not_ours_to_write_is_refused_untouched(path, change, mes
     assert path.read_bytes() == before
 
 
+def test_a_large_write_is_not_all_held_in_memory(tmp_path):
+    with acl.ActiveLearner(tmp_path / "p.db") as learner, learner._call(write=True) as project:
+        assert 0 < project.tables.value("PRAGMA cache_spill") < 30_000
+
+
 def test_unlabelled_rows_do_not_grow_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(schema, "MOST_UNTAUGHT", 100)
     sizes = []

@@ -22,7 +22,8 @@ WAIT_SECONDS = 600
 # SQLite's own wait hears no Ctrl-C, and soon polls too seldom to slip between a rival's calls.
 POLL_SECONDS = 0.005
 # Until a call has changed this many 4 KB pages, they stay in memory and others can go on reading.
-PAGES_BEFORE_SPILL = 65_536
+# SQLite takes a multiple of 256 to mean never.
+PAGES_BEFORE_SPILL = 25_000
 
 _DAMAGED = "is damaged: restore a backup"
 _TROUBLES = {

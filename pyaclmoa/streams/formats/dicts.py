@@ -70,5 +70,8 @@ def saved_cells(values: list[Any], name: str) -> Cells:
 def _cells(values: list[Any], name: str) -> Cells:
     types = set(map(type, values))
     if types <= _PLAIN:
-        return ValueCells(values, types)
+        try:
+            return ValueCells(values, types)
+        except OverflowError:  # As text, the huge number is refused with its place, like 1e999.
+            return ValueCells([None if v is None else str(v) for v in values], {str})
     return SeriesCells(pd.Series(values, name=name))
