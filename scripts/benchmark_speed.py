@@ -17,6 +17,7 @@ SECTIONS = {
     "migration": paths.migration,
     "function": peers.a_function,
     "calls": features.python_calls,
+    "files": features.long_files,
     "interfaces": features.every_interface,
 }
 

@@ -80,8 +80,9 @@ def _our_options(inherited: str) -> list[str]:
     # With less inlining the compiler finishes sooner, and long runs lose nothing.
     options = ["-Xss10m", "-XX:InlineSmallCode=1000", "-XX:FreqInlineSize=150"]
     if not re.search("-Xm[xsn]|RAM|HeapSize", inherited):
-        # A small, fixed nursery keeps memory flat however many rows pass through it.
-        options += [f"-Xmn{min(16 * (os.cpu_count() or 1), 256)}m", "-XX:MaxRAMPercentage=50"]
+        # A fixed nursery and a heap that starts small keep memory flat however many rows pass.
+        nursery = min(16 * (os.cpu_count() or 1), 256)
+        options += [f"-Xmn{nursery}m", f"-Xms{nursery + 64}m", "-XX:MaxRAMPercentage=50"]
     if not re.search(r"\+Use\w+GC\b", inherited):  # Java refuses two collectors.
         options.append("-XX:+UseParallelGC")
     return options

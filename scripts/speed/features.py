@@ -73,12 +73,10 @@ def commands(arff: Path, csv: Path) -> dict[str, list]:
             f"EvaluateACLStream -l ({moa}) -s (ArffStream -f {arff})"
         )
     grid = ["--strategy", "aclstream", "--learner", "ddm-nb", "--budget", 0.1, "--seeds", 2]
-    store = csv.with_suffix(".db")
     return found | {
         "mvc: `run`, ARFF": command_line("run", arff, "--strategy", "mvc"),
         "`compare`, 2 runs": command_line("compare", arff, *grid, "--out", arff.parent / "out"),
         "`clusters`": command_line("clusters", arff),
-        "`ask`": command_line("ask", store, csv, "--ignore", "y", "--budget", 0.01),
     }
 
 
@@ -92,6 +90,25 @@ def every_interface(folder: Path) -> None:
                 for work, command in found.items()
             }
     show("Whole processes: time and peak memory", pd.DataFrame(cells).rename_axis("work"))
+
+
+def long_files(folder: Path) -> None:
+    """`predict`, then `ask` at the default budget, in a project that has 2,000 labels."""
+    cells = {}
+    for name in ("1M rows", "10M rows"):
+        with tempfile.TemporaryDirectory() as scratch:
+            csv, store = Path(scratch, "rows.csv"), Path(scratch, "project.db")
+            with csv.open("wb") as file:
+                for number, piece in enumerate(pieces(*SHAPES[name])):
+                    options = pyarrow.csv.WriteOptions(include_header=number == 0)
+                    pyarrow.csv.write_csv(pa.Table.from_pandas(piece.iloc[:, :-1]), file, options)
+            with acl.ActiveLearner(store) as learner:
+                learner.learn(next(pieces(*SHAPES[name]))[:2000], target="y")
+            cells[name] = {
+                f"`{work}`": "{:.1f} s, {:.0f} MB".format(*process(command_line(work, store, csv)))
+                for work in ("predict", "ask")
+            }
+    show("Long files", pd.DataFrame(cells).rename_axis("work"))
 
 
 def python_calls(folder: Path) -> None:
