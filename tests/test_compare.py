@@ -104,6 +104,15 @@ def test_a_failing_run_is_reported_and_loses_no_other(tmp_path):
     assert "4 of 8 runs failed" in study.report(tmp_path / "report.html").read_text()
 
 
+def test_the_report_is_written_though_no_stream_was_finished_by_every_method(tmp_path):
+    strategies = {"a": lambda rows, p: rows["a"], "b": lambda rows, p: rows["b"]}
+    streams = {name: FRAME[:300].rename(columns={"x": name}) for name in strategies}
+    with pytest.warns(RuntimeWarning, match="2 of 6 runs failed"):
+        study = acl.compare(streams, strategies | {"paced": "paced"}, budgets=0.1, seeds=1)
+    assert "Too many runs failed to rank" in study.report(tmp_path / "report.html").read_text()
+    assert "paced + rolling" in study.to_latex()
+
+
 def test_users_names_stay_text(tmp_path):
     name = "=1+<script>$\\x$</script>"
     study = acl.compare({name: FRAME}, **GRID, seeds=2, out=tmp_path)

@@ -58,6 +58,14 @@ def stream_scores(runs: pd.DataFrame, metric: Metric, by: str = "stream") -> pd.
     return cells.groupby(by, sort=False).mean()
 
 
+def rankable(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs, less the methods that failed most, until the others all finished some one cell."""
+    methods = method_names(runs)
+    if methods.groupby([runs["stream"], runs["budget"]]).nunique().max() == methods.nunique():
+        return runs
+    return rankable(runs[methods != methods.value_counts().idxmin()])
+
+
 def rank(runs: pd.DataFrame, metric: Metric, control: tuple[str, str] | None) -> pd.DataFrame:
     """A ranking for each setting. Only streams are independent, so the rest is averaged first."""
     tables = [

@@ -18,7 +18,7 @@ NAMES_LISTED = 4
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    runs: pd.DataFrame
+    finished: pd.DataFrame
     metric: Metric
     control: tuple[str, str] | None
 
@@ -27,6 +27,10 @@ class Answer:
         return " ".join([f"{setting}{self.headline}.", *self.sentences()])
 
     __repr__ = __str__
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        return statistics.rankable(self.finished)
 
     @cached_property
     def setting(self) -> str:
@@ -70,6 +74,8 @@ class Answer:
         if methods > 1:
             yield self._lead()
             yield self._sureness()
+        if unranked := sorted({*statistics.method_names(self.finished)} - {*self.table.index}):
+            yield f"Too many runs failed to rank {_listed(unranked)}."
 
     @cached_property
     def _all_scores(self) -> pd.DataFrame:
