@@ -134,10 +134,10 @@ def learn(db: Path, file: str, id: str | None, embed: str | None, **settings: An
 
     DB is created if need be. These labels count toward the warm-up.
     """
-    from pyaclmoa.live import ActiveLearner
+    from pyaclmoa.live.streaming import StreamingLearner
 
-    with ActiveLearner(db, id=id, embed=embed) as project:
-        _print_taught(project.learn(file, **settings), len(project.pending))
+    with StreamingLearner(db, id=id, embed=embed) as project:
+        _print_taught(project.learn(file, **settings), project.count_pending())
 
 
 @command()

@@ -92,7 +92,10 @@ def observe_again(
     codes: list[Block] = []
     for chunk, given in _chunks(intake, elsewhere):
         found = _classes(model, chunk, given)
-        outlet.hear(found, intake.index_of(chunk)) if outlet else codes.append(found)
+        if outlet:
+            outlet.hear(found, intake.index_of(chunk))
+        else:
+            codes.append(found)
     clause = "WHERE asked_at_row BETWEEN ? AND ? ORDER BY row"
     ids = [
         each.row
@@ -151,9 +154,10 @@ class Round:
                 # The call's last row is not known yet: later repeats may bring it a little nearer.
                 self._store_requests(self._first_id + intake.rows - self.repeats)
             found = self._observe_chunk(chunk, given, repeated)
-            self._outlet.hear(found, intake.index_of(chunk)) if self._outlet else codes.append(
-                found
-            )
+            if self._outlet:
+                self._outlet.hear(found, intake.index_of(chunk))
+            else:
+                codes.append(found)
         intake.require_one_row_a_key(repeated)
         return codes
 
@@ -201,10 +205,8 @@ class Round:
         self._project.tables.put(requests)
         ranked = enumerate(requests, self._stored)
         self._project.tables.put([Pending(row.id, asked_at_row, rank) for rank, row in ranked])
-        self._chosen, self._stored = (
-            self._chosen + len(self._requests),
-            self._stored + len(requests),
-        )
+        self._chosen += len(self._requests)
+        self._stored += len(requests)
         self._requests = []
         if self._outlet:
             self._outlet.ids.extend(row.id for row in requests)

@@ -70,11 +70,15 @@ class PythonLearner(Guest, LearnerSpec):
         return blaming(f"the learner {self.name!r}", fresh)(self.template, classes, seed, warmup)  # type: ignore[no-any-return]
 
 
-class PythonUtility(Guest, StrategySpec):
-    """A function from rows and probabilities to a worth, on which `paced` spends the budget."""
+class GuestStrategy(Guest, StrategySpec):
+    """It takes the place of a part of `paced`."""
 
     def moa_command(self, learner: str, budget: float) -> str:
         return f"ALPaced -l ({learner}) -b {budget}"
+
+
+class PythonUtility(GuestStrategy):
+    """A function from rows and probabilities to a worth, on which `paced` spends the budget."""
 
     def hosted(self, window: "Window", classes: Callable[[], int], method: "Method") -> Any:
         from pyaclmoa.methods.guests.hosting import Scorer, java_guest
@@ -85,7 +89,7 @@ class PythonUtility(Guest, StrategySpec):
         return no_guests().withUtility(guest)
 
 
-class ScikitActiveml(Guest, StrategySpec):
+class ScikitActiveml(GuestStrategy):
     """A stream strategy of scikit-activeml's, which keeps its own budget and its own state."""
 
     is_ours: ClassVar[bool] = False
@@ -93,9 +97,6 @@ class ScikitActiveml(Guest, StrategySpec):
     @property
     def own_budget(self) -> float | None:
         return getattr(self.template, "budget", None)
-
-    def moa_command(self, learner: str, budget: float) -> str:
-        return f"ALPaced -l ({learner}) -b {budget}"
 
     def check(self) -> None:
         self._library()
