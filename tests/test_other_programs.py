@@ -63,7 +63,11 @@ def test_a_learner_with_threads_of_its_own_lets_the_process_end():
 
 
 @pytest.mark.parametrize(
-    "learner", ["meta.heros.Heros", "meta.OnlineAccuracyUpdatedEnsemble -w 50"]
+    "learner",
+    [
+        "meta.heros.Heros -p (ZetaPolicy -e 0)",  # Its exploration cannot be seeded.
+        "meta.OnlineAccuracyUpdatedEnsemble -w 50",
+    ],
 )
 def test_moas_strategies_teach_learners_that_moa_cannot_copy(learner):
     assert acl.evaluate("demo", "random", learner, 0.5, limit=2500).accuracy > 0.7
