@@ -1,5 +1,7 @@
 """The `pyaclmoa` command. Commands import what they need when they run, to start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -8,6 +10,7 @@ import warnings
 import click
 
 from pyaclmoa import __version__
+from pyaclmoa.bridge.collecting import cheap_collections
 from pyaclmoa.cli import clusters, compare, java, live, run, serve, upkeep
 from pyaclmoa.cli.printing import print_note
 
@@ -38,8 +41,11 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__)
-def commands() -> None:
+@click.pass_context
+def commands(context: click.Context) -> None:
     """Decide which rows of a drifting stream are worth labelling."""
+    if context.invoked_subcommand != "serve":  # It tunes the collector for short pauses instead.
+        context.with_resource(cheap_collections())
 
 
 def main() -> None:
@@ -49,6 +55,9 @@ def main() -> None:
     elif sys.stdout is None:
         _fail("standard output is closed, so nothing was done: send it to a file or /dev/null.")
     warnings.showwarning = lambda message, *_, **__: print_note(message)
+    atexit.register(gc.freeze)  # Collecting garbage on the way out only costs time.
+    # OpenBLAS's idle threads would spin for a tenth of a second, while Java starts.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         status = commands(sys.argv[1:] or ["--help"], "pyaclmoa", standalone_mode=False)
         sys.stdout.flush()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from pyaclmoa.bridge.buffers import SharedBuffer
+from pyaclmoa.bridge.collecting import cheap_collections
 from pyaclmoa.bridge.headers import count_clusters, java_header, sizes_of
 from pyaclmoa.bridge.jvm import java_class, java_errors
 from pyaclmoa.bridge.tails import Rows
@@ -125,7 +126,7 @@ def run_method(
             classifier, header, method.warmup, method.seed, guests, window, keep_rows
         )
         run.evaluation().addLabelNoise(method.label_noise)
-        with closing(inputs.blocks()) as blocks:
+        with cheap_collections(), closing(inputs.blocks()) as blocks:
             for rows, for_java in blocks:
                 show_guests(rows)
                 shared = buffer.holding(for_java)
