@@ -12,6 +12,8 @@ from support import cli, csv_rows, drifting_frame, output, refusal
 
 import pyaclmoa as acl
 from pyaclmoa.comparison import workers
+from pyaclmoa.comparison.metrics import Metric
+from pyaclmoa.comparison.report.answer import Answer
 
 FRAME = drifting_frame()
 GRID = {"strategies": ["aclstream", "rand-unc"], "learners": "ddm-nb", "budgets": [0.05, 0.2]}
@@ -111,6 +113,16 @@ def test_the_report_is_written_though_no_stream_was_finished_by_every_method(tmp
         study = acl.compare(streams, strategies | {"paced": "paced"}, budgets=0.1, seeds=1)
     assert "Too many runs failed to rank" in study.report(tmp_path / "report.html").read_text()
     assert "paced + rolling" in study.to_latex()
+
+
+def test_a_method_with_no_whole_curve_is_left_out_of_a_ranking_by_area():
+    runs = pd.DataFrame(
+        [("a", 0.1, 0.9), ("b", 0.1, 0.6), ("b", 0.3, 0.8), ("c", 0.1, 0.5), ("c", 0.3, 0.7)],
+        columns=["strategy", "budget", "accuracy"],
+    ).assign(stream="s", learner="l", seed=1, label_delay=0, round_size=1, label_noise=0)
+    answer = str(Answer(runs, Metric.named("aubc"), None))
+    assert answer.startswith("b + l ranks first") and "is 70.0%" in answer
+    assert answer.endswith("Too many runs failed to rank a + l.")
 
 
 def test_users_names_stay_text(tmp_path):

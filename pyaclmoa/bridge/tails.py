@@ -1,33 +1,19 @@
 """Text, sparse columns and embeddings, as the tail that follows a row's ordinary columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from pyaclmoa.bridge.jvm import java_class
 from pyaclmoa.streams import Block
+from pyaclmoa.streams.stream import Part
 
 
-class Rows(NamedTuple):
-    """Rows as a learner takes them: the ordinary columns, and what follows those."""
-
-    block: Block
-    texts: Mapping[str, Sequence[Any]] = {}
-    sparse: Any = None
-    embeddings: Any = None
-
-    def take(self, places: Sequence[int]) -> "Rows":
-        rows = list(places)
-        texts = {name: [cells[row] for row in rows] for name, cells in self.texts.items()}
-        sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
-        return Rows(self.block[rows], texts, sparse, embeddings)
-
-    def for_java(self, has_tails: bool) -> Block:
-        if not has_tails or not len(self.block):
-            return self.block
-        texts = joined_texts(self.texts.values())
-        return _with_tails(self.block, texts, self.sparse, self.embeddings)
+def for_java(part: Part, has_tails: bool) -> Block:
+    if not has_tails or not len(part.block):
+        return part.block
+    return _with_tails(part.block, joined_texts(part.texts.values()), part.sparse, part.embeddings)
 
 
 def joined_texts(columns: Iterable[Sequence[Any]]) -> list[str]:

@@ -58,12 +58,13 @@ def stream_scores(runs: pd.DataFrame, metric: Metric, by: str = "stream") -> pd.
     return cells.groupby(by, sort=False).mean()
 
 
-def rankable(runs: pd.DataFrame) -> pd.DataFrame:
+def rankable(runs: pd.DataFrame, metric: Metric) -> pd.DataFrame:
     """The runs, less the methods that failed most, until the others all finished some one cell."""
-    methods = method_names(runs)
-    if methods.groupby([runs["stream"], runs["budget"]]).nunique().max() == methods.nunique():
+    methods, scored = method_names(runs), metric.measured(runs, ["stream", *METHOD, "seed"])
+    cells = [scored[name] for name in ("stream", "budget") if name in scored]
+    if methods.nunique() in (1, method_names(scored).groupby(cells).nunique().max()):
         return runs
-    return rankable(runs[methods != methods.value_counts().idxmin()])
+    return rankable(runs[methods != methods.value_counts().idxmin()], metric)
 
 
 def rank(runs: pd.DataFrame, metric: Metric, control: tuple[str, str] | None) -> pd.DataFrame:

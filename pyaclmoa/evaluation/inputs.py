@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyaclmoa.bridge.tails import Rows, joined_texts
+from pyaclmoa.bridge.tails import for_java, joined_texts
 from pyaclmoa.methods import LearnerSpec
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Stream
@@ -41,18 +41,18 @@ class Inputs:
         if not reads_tails and (unread := stream.names_of("text")):
             warnings.warn(learner.leaves_out(unread, others=len(self.columns) > 1), stacklevel=2)
 
-    def blocks(self) -> Generator[tuple[Rows, Block], None, None]:
+    def blocks(self) -> Generator[tuple[Part, Block], None, None]:
         """Each block of rows, and the same rows as Java takes them."""
         return read_ahead(self._blocks, 2) if self.has_tails else self._blocks()
 
-    def for_guests(self, rows: Rows) -> "GuestRows":
+    def for_guests(self, rows: Part) -> "GuestRows":
         """The rows that the engine will see, without their class."""
         from pyaclmoa.methods.guests.rows import GuestRows
 
         labelled = rows.take(np.flatnonzero(~np.isnan(rows.block[:, -1])).tolist())
         return GuestRows(self._learnt[:-1], labelled._replace(block=labelled.block[:, :-1].copy()))
 
-    def _blocks(self) -> Generator[tuple[Rows, Block], None, None]:
+    def _blocks(self) -> Generator[tuple[Part, Block], None, None]:
         names = self._stream.names_of("text")
         with closing(self._stream.parts()) as parts:
             for part in parts:
@@ -62,8 +62,8 @@ class Inputs:
                 ):
                     block = block if len(self._places) == block.shape[1] else block[:, self._places]
                     texts = {name: part.texts[name][start : start + len(block)] for name in names}
-                    rows, start = Rows(block, texts, sparse, part.embeddings), start + len(block)
-                    yield rows, rows.for_java(self.has_tails)
+                    rows, start = Part(block, texts, sparse, part.embeddings), start + len(block)
+                    yield rows, for_java(rows, self.has_tails)
 
 
 def with_embeddings(stream: Stream, model: str | None, progress: bool) -> Stream:

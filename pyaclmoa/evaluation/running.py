@@ -12,7 +12,6 @@ from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.collecting import cheap_collections
 from pyaclmoa.bridge.headers import count_clusters, java_header, sizes_of
 from pyaclmoa.bridge.jvm import java_class, java_errors
-from pyaclmoa.bridge.tails import Rows
 from pyaclmoa.checks import require_whole
 from pyaclmoa.evaluation.inputs import Inputs, with_embeddings
 from pyaclmoa.evaluation.result import Result
@@ -21,6 +20,7 @@ from pyaclmoa.methods.spec import no_guests
 from pyaclmoa.methods.strategies import LARGEST_BATCH
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.streams import Block, Column, ReadOptions, Stream, read_labelled
+from pyaclmoa.streams.stream import Part
 from pyaclmoa.text import Embed, model_name
 
 if TYPE_CHECKING:
@@ -186,7 +186,7 @@ def run_method(
 
 def _guests(
     method: Method, inputs: Inputs, classes: Sequence[Any]
-) -> tuple[Any, Callable[[Rows], None]]:
+) -> tuple[Any, Callable[[Part], None]]:
     """The Java `Guests`, and what shows them each block before the engine gets it."""
     if not method.has_guests:
         return no_guests(), lambda rows: None

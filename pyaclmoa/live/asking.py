@@ -37,17 +37,17 @@ def observe(
     if not source.open(project):
         return Step(project, Predictions(project, [], source.index), [])
     tables, first_row = project.tables, project.progress.rows_seen
-    intake = Intake(project, source, write=True, need_key=True, keep_index=not outlet)
+    intake = Intake(project, source, write=True, need_key=True)
     elsewhere = take_probabilities(project, source, probabilities)
     digest = source.digest() if project.options.id is None else None
     for seen in tables.select(SeenFile, "WHERE digest = ?", digest) if digest else ():
         return observe_again(project, model, intake, seen, elsewhere, outlet)
     round = Round(project, model, quota, outlet)
-    codes = round.observe(intake, elsewhere)
+    codes, indexes = round.observe(intake, elsewhere)
     requests = round.end()
     if digest:
         tables.put([SeenFile(digest, first_row, project.progress.rows_seen)])
-    predictions = Predictions(project, codes, intake.index, elsewhere is not None)
+    predictions = Predictions(project, codes, _joined(source, indexes), elsewhere is not None)
     return Step(project, predictions, requests, round.repeats)
 
 
@@ -62,8 +62,7 @@ def flush(project: Project, model: Model) -> Step:
 def predict(project: Project, model: Model, source: Source) -> tuple[Block, Any]:
     """The opinions of a model that has caught up, NaN before any label, and the rows' index."""
     opinions, indexes = zip(*predict_chunks(project, model, source), strict=True)
-    index = source.index if indexes[0] is None else indexes[0].append(list(indexes[1:]))
-    return np.concatenate(opinions), index
+    return np.concatenate(opinions), _joined(source, list(indexes))
 
 
 def predict_chunks(project: Project, model: Model, source: Source) -> Iterator[tuple[Block, Any]]:
@@ -72,7 +71,7 @@ def predict_chunks(project: Project, model: Model, source: Source) -> Iterator[t
     if not source.open(project) or not project.has_started:
         yield np.full((source.count_rows(), width), np.nan), None
         return
-    intake = Intake(project, source, write=False, need_key=False, keep_index=False)
+    intake = Intake(project, source, write=False, need_key=False)
     for chunk in intake.chunks():
         has_labels = project.progress.labels
         opinions = model.predict(chunk.rows) if has_labels else np.full((len(chunk), width), np.nan)
@@ -105,6 +104,11 @@ def observe_again(
         outlet.ids.extend(ids)
     predictions = Predictions(project, codes, None, elsewhere is not None)
     return Step(project, predictions, [] if outlet else project.rows(ids), intake.rows)
+
+
+def _joined(source: Source, indexes: list[Any]) -> Any:
+    """The chunks' keys as one index, or else the source's own."""
+    return indexes[0].append(indexes[1:]) if indexes and indexes[0] is not None else source.index
 
 
 def _chunks(intake: Intake, elsewhere: Block | None) -> Iterator[tuple[Chunk, Block | None]]:
@@ -141,9 +145,9 @@ class Round:
         self._requests: list[KeptRow] = []
         self._chosen = self._stored = self.repeats = 0
 
-    def observe(self, intake: Intake, elsewhere: Block | None) -> list[Block]:
-        """Each chunk's predictions. A row whose key was seen before is only predicted."""
-        self._intake, codes, repeated = intake, list[Block](), set[str]()
+    def observe(self, intake: Intake, elsewhere: Block | None) -> tuple[list[Block], list[Any]]:
+        """Each chunk's predictions and index. A row whose key was seen before is only predicted."""
+        self._intake, codes, indexes, repeated = intake, [], [], set[str]()
         self._count_clusters()
         self._model.resume_stream(self._quota)
         for chunk, given in _chunks(intake, elsewhere):
@@ -158,8 +162,9 @@ class Round:
                 self._outlet.hear(found, intake.index_of(chunk))
             else:
                 codes.append(found)
+                indexes.append(intake.index_of(chunk))
         intake.require_one_row_a_key(repeated)
-        return codes
+        return codes, indexes
 
     def end(self, flush: bool = False) -> list[KeptRow]:
         """Store the requests and the rows that still wait, and return the requests."""

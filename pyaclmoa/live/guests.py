@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pyaclmoa.bridge.tails import Rows
 from pyaclmoa.live.project import Project
 from pyaclmoa.methods import Method
 from pyaclmoa.methods.guests.blame import blaming
@@ -16,6 +15,7 @@ from pyaclmoa.methods.guests.numbers import MOST_CATEGORIES
 from pyaclmoa.methods.guests.rows import GuestRows, Window
 from pyaclmoa.methods.spec import Spec, no_guests
 from pyaclmoa.streams import Block, Column
+from pyaclmoa.streams.stream import Part
 
 S = TypeVar("S", bound=Spec)
 
@@ -63,15 +63,15 @@ class LiveGuests:
         # The model learns straight from the store, so it has nothing more to hear from Java.
         return guests.withLearner(java_learner(method.learner.name, votes, lambda *_: True))
 
-    def show(self, rows: Rows, rows_waiting: int) -> None:
+    def show(self, rows: Part, rows_waiting: int) -> None:
         self.window.add(self._shown(rows), rows_waiting)
 
-    def learn(self, rows: Rows, round_ends: Sequence[int]) -> None:
+    def learn(self, rows: Part, round_ends: Sequence[int]) -> None:
         if self._model:
             labels = rows.block[:, -1].astype(int).tolist()
             blaming(self._blamed, self._model.learn)(self._shown(rows), labels, round_ends)
 
-    def votes(self, rows: Rows) -> Block:
+    def votes(self, rows: Part) -> Block:
         return blaming(self._blamed, self._votes)(self._shown(rows))
 
     @property
@@ -81,7 +81,7 @@ class LiveGuests:
     def _votes(self, rows: GuestRows) -> Block:
         return self._model.votes(rows) if self._model else np.zeros((len(rows), FEWEST_CLASSES))
 
-    def _shown(self, rows: Rows) -> GuestRows:
+    def _shown(self, rows: Part) -> GuestRows:
         return GuestRows(self._columns(), rows._replace(block=rows.block[:, :-1].copy()))
 
     def _columns(self) -> list[Column]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyaclmoa.bridge.tails import Rows, joined_texts
+from pyaclmoa.bridge.tails import joined_texts
 from pyaclmoa.live import columns
 from pyaclmoa.live.frames import LARGEST_EXACT
 from pyaclmoa.live.project import Project
@@ -23,7 +23,7 @@ from pyaclmoa.streams import Block
 from pyaclmoa.streams.columns.cells import Cells
 from pyaclmoa.streams.columns.coders import Verbatim
 from pyaclmoa.streams.reading import listing, quote
-from pyaclmoa.streams.stream import PART_ROWS, block_rows
+from pyaclmoa.streams.stream import PART_ROWS, Part, block_rows
 from pyaclmoa.streams.typed import type_table
 from pyaclmoa.streams.untyped import Batch
 
@@ -36,7 +36,7 @@ _SPOILT_BY_FLOATS = re.compile(r"\s*(\+\d+|-?0\d+|-?\d{16,})\s*")
 class Chunk:
     """Some rows: as the engine takes them, and where to find their cells."""
 
-    rows: Rows
+    rows: Part
     keys: Sequence[str] | None
     places: Sequence[int]
     """Each row's place in the columns below."""
@@ -55,16 +55,13 @@ class Chunk:
 class Intake:
     """One call's rows, with every cell checked. A call that writes also updates the schema."""
 
-    def __init__(
-        self, project: Project, source: Source, write: bool, need_key: bool, keep_index: bool = True
-    ) -> None:
+    def __init__(self, project: Project, source: Source, write: bool, need_key: bool) -> None:
         table, reading, schema = source.table, source.reading, project.schema
         if write:
             columns.admit(project, table, reading)
         self._key = project.options.id if need_key or project.options.id in table.names else None
-        self._needs_every_key, self._index = write, source.index
-        self._is_indexed_by_key, self._keys_read = not table.in_memory, list[str]()
-        self._keeps_index = keep_index and self._is_indexed_by_key
+        self._needs_every_key = write
+        self._is_indexed_by_key = source.index is None and not table.in_memory
         known = {schema.fields[place].name: schema.fields[place] for place in schema.learnt}
         key = [] if self._key is None else [self._key]
         if absent := {*known, *key}.difference(table.names):
@@ -101,24 +98,16 @@ class Intake:
             if schema.fields[place].kind == "nominal" and column not in self._unknown:
                 self._code_categories(project, column, place, write)
 
-    @property
-    def index(self) -> "pd.Index[Any] | None":
-        """A DataFrame's own index, or the keys of another source that was read to its end."""
-        if self._index is None and self._keys_read:
-            return pd.Index(self._keys_read, name=self._key)
-        return self._index
-
     def index_of(self, chunk: Chunk) -> "pd.Index[Any] | None":
         """The chunk's keys, if the source is indexed by those."""
-        is_keyed = self._index is None and self._is_indexed_by_key and chunk.keys
+        is_keyed = self._is_indexed_by_key and chunk.keys
         return pd.Index(chunk.keys or (), name=self._key) if is_keyed else None
 
     def chunks(self, for_model: bool = True) -> Iterator[Chunk]:
-        step, self._keys_read = block_rows(len(self._learnt) + 1), []
+        step = block_rows(len(self._learnt) + 1)
         step = min(step, PART_ROWS) if self._verbatim else step
         for batch, floats in self._typed.encoded():
             keys = None if self._key is None else self._keys(batch)
-            self._keys_read += keys if keys and self._keeps_index else []
             for start in range(0, len(batch.numbers), step):
                 places = range(len(batch.numbers))[start : start + step]
                 rows = slice(start, start + step)
@@ -131,7 +120,7 @@ class Intake:
                 inputs = (
                     self._with_tails(block, batch.columns, places, for_model)
                     if self._verbatim
-                    else Rows(block)
+                    else Part(block)
                 )
                 yield Chunk(inputs, keys and keys[rows], places, floats, batch.columns)
 
@@ -182,11 +171,11 @@ class Intake:
 
     def _with_tails(
         self, block: Block, columns: Sequence[Cells], places: range, for_model: bool
-    ) -> Rows:
+    ) -> Part:
         """Take the text and the sparse columns out of a block that has every learnt column."""
         block = np.delete(block, list(self._verbatim), axis=1)
         if not for_model:
-            return Rows(block)
+            return Part(block)
         texts, sparse = {}, None
         for column, coder in self._verbatim.items():
             if (cells := columns[column]).kind == "sparse":
@@ -195,7 +184,7 @@ class Intake:
                 sparse = spelt_matrix(coder.name, coder.values(cells, places))
             else:
                 texts[coder.name] = coder.values(cells, places)
-        return Rows(block, texts, sparse, embedded(self._project, joined_texts(texts.values())))
+        return Part(block, texts, sparse, embedded(self._project, joined_texts(texts.values())))
 
     def _code_categories(self, project: Project, column: int, place: int, write: bool) -> None:
         """Map the reader's codes to the project's. The last entry stands for a missing value."""

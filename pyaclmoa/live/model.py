@@ -11,7 +11,7 @@ import numpy as np
 from pyaclmoa.bridge.buffers import SharedBuffer
 from pyaclmoa.bridge.headers import java_header
 from pyaclmoa.bridge.jvm import java_class, java_errors
-from pyaclmoa.bridge.tails import Rows
+from pyaclmoa.bridge.tails import for_java
 from pyaclmoa.live.guests import LiveGuests, class_count
 from pyaclmoa.live.options import MOST_ROWS
 from pyaclmoa.live.project import Project
@@ -20,13 +20,13 @@ from pyaclmoa.live.tails import has_tails, kept_rows
 from pyaclmoa.methods import Method
 from pyaclmoa.methods.spec import Spec
 from pyaclmoa.streams import Block
-from pyaclmoa.streams.stream import read_ahead
+from pyaclmoa.streams.stream import Part, read_ahead
 
 LABELS_AT_ONCE, LABELS_IN_A_TURN = 5000, 400
 
 _LENGTH, _CHOICE, _FACTS = Struct("<d"), Struct("<3d"), Struct("<4d")
 
-Lessons = Generator[tuple[Rows, Block, list[int]], None, None]
+Lessons = Generator[tuple[Part, Block, list[int]], None, None]
 
 
 class Choice(NamedTuple):
@@ -87,7 +87,7 @@ class Model:
         self._fit_header()
         self._basis = basis
 
-    def predict(self, rows: Rows) -> Block:
+    def predict(self, rows: Part) -> Block:
         """The opinions on rows taken by themselves, as of the last `catch_up`."""
         if self._chooses_by.learner.is_guest:
             return self._ask(self._blocks.decide, rows, self._guests.votes(rows))
@@ -124,7 +124,7 @@ class Model:
         block = self._holding(rows)
         self._blocks.resume(first, self._header, block, self._notes.holding(_joined(notes)))
 
-    def observe(self, rows: Rows, elsewhere: Block | None) -> Block:
+    def observe(self, rows: Part, elsewhere: Block | None) -> Block:
         """The opinions on the stream's next rows, which the strategy sees too."""
         if self._chooses_by.has_guests:
             self._guests.show(rows, self.waiting_rows())
@@ -272,13 +272,13 @@ class Model:
             self._header, self._header_sizes = java_header(sizes, self._has_tails), sizes
             self._hides_untaught = self._project.options.method.learner.reads_category_counts
 
-    def _holding(self, rows: Rows) -> Any:
+    def _holding(self, rows: Part) -> Any:
         if self._hides_untaught:
             is_untaught = rows.block >= np.array(self._header_sizes, float)
             rows = rows._replace(block=np.where(is_untaught, np.nan, rows.block))
-        return self._rows.holding(rows.for_java(self._has_tails))
+        return self._rows.holding(for_java(rows, self._has_tails))
 
-    def _ask(self, method: Any, given: Rows, votes: Block | None = None) -> Block:
+    def _ask(self, method: Any, given: Part, votes: Block | None = None) -> Block:
         rows = self._holding(given)
         opinions = self._notes.reserve(len(given.block), self.classes + 1)
         if votes is not None:

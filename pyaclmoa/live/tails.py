@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pyaclmoa.bridge.tails import Rows, joined_texts
+from pyaclmoa.bridge.tails import joined_texts
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.schema import features_by_place
 from pyaclmoa.live.store.records import KeptRow
+from pyaclmoa.streams.stream import Part
 
 
 def has_tails(project: Project) -> bool:
@@ -25,19 +26,19 @@ def embedded(project: Project, texts: Sequence[str]) -> Any:
     return embedder(project.options.embed).embed(texts)
 
 
-def kept_rows(project: Project, rows: Sequence[KeptRow]) -> Rows:
+def kept_rows(project: Project, rows: Sequence[KeptRow]) -> Part:
     schema, features = project.schema, features_by_place(rows)
     block = schema.encode(features, len(rows))
     texts = _texts(project, features, len(rows))
     if not rows or not has_tails(project):
-        return Rows(block, texts)
+        return Part(block, texts)
     sparse = embeddings = None
     for place in schema.sparse:
         sparse = spelt_matrix(schema.fields[place].name, _column(features, place, len(rows)))
     if rows[0].embedding:
         embeddings = np.frombuffer(b"".join(row.embedding for row in rows), "<f4")
         embeddings = embeddings.reshape(len(rows), -1)
-    return Rows(block, texts, sparse, embeddings)
+    return Part(block, texts, sparse, embeddings)
 
 
 def spelt_matrix(name: str, cells: Sequence[str | None]) -> Any:

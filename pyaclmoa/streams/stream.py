@@ -52,7 +52,8 @@ class Part(NamedTuple):
     """Some rows of a stream.
 
     Attributes:
-        block: The columns that are not sparse. Those of text hold NaN.
+        block: The columns that are not sparse. Those of text hold NaN, or are left out once the
+            rows are on their way to a learner.
         texts: Each column of text by its name, with None where it is missing.
         sparse: The sparse columns, as a scipy CSR array.
         embeddings: A vector for each row's text, if those were asked for.
@@ -65,6 +66,12 @@ class Part(NamedTuple):
 
     def rows(self, rows: slice) -> "Part":
         texts = {name: cells[rows] for name, cells in self.texts.items()}
+        sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
+        return Part(self.block[rows], texts, sparse, embeddings)
+
+    def take(self, places: Sequence[int]) -> "Part":
+        rows = list(places)
+        texts = {name: [cells[row] for row in rows] for name, cells in self.texts.items()}
         sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
         return Part(self.block[rows], texts, sparse, embeddings)
 

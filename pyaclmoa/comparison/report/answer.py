@@ -30,7 +30,7 @@ class Answer:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        return statistics.rankable(self.finished)
+        return statistics.rankable(self.finished, self.metric)
 
     @cached_property
     def setting(self) -> str:

@@ -9,7 +9,6 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from pyaclmoa.bridge.tails import Rows
 from pyaclmoa.streams import Column
 from pyaclmoa.streams.stream import Part, decode
 
@@ -19,7 +18,7 @@ class GuestRows:
     """Some rows, with their learnt columns. The block has those that are not text."""
 
     columns: Sequence[Column]
-    rows: Rows
+    rows: Part
 
     def __len__(self) -> int:
         return len(self.rows.block)
@@ -46,7 +45,7 @@ def joined(pieces: Sequence[GuestRows]) -> GuestRows:
     from scipy import sparse
 
     last, parts = pieces[-1].rows, [piece.rows for piece in pieces]
-    rows = Rows(
+    rows = Part(
         np.concatenate([part.block for part in parts]),
         {name: list(chain(*(part.texts[name] for part in parts))) for name in last.texts},
         None if last.sparse is None else sparse.vstack([part.sparse for part in parts], "csr"),

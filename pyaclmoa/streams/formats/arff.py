@@ -38,20 +38,26 @@ SAMPLE_ROWS = 200
 
 
 def arff_stream(file: File, reading: Reading) -> Stream:
-    tables, paths = java_class("pyaclmoa.io.ArffTable"), java_class("java.io.File")
+    paths = java_class("java.io.File")
     if not (str(file.path).isprintable() and paths(str(file.path)).exists()):
         file = file.copy()  # Java cannot name a path that the locale's encoding cannot spell.
     with blaming(file.label), java_errors():
         path, charset = paths(str(file.path)), _charset(reading.encoding)
-        names = column_names(tables.names(path, charset))
+        header = java_class("pyaclmoa.io.ArffHeader").read(path, charset)
+        names = column_names(header.names())
         reading = reading.matched(names)
         kept, target = reading.choose(names)
         forced = [index for index in kept if names[index] in reading.nominal]
         as_typed = reading.nominal | reading.show | reading.text
         nominal = [index for index in kept if names[index] in as_typed or index == target]
-        table = tables(path, charset, kept, nominal, reading.limit or NO_LIMIT)
-        is_sparse = list(table.sparseColumns())
-        coded = tuple(map(_arff_column, (names[i] for i in kept), table.columns(), is_sparse))
+        tables = java_class("pyaclmoa.io.ArffTable")
+        table = tables(header, kept, nominal, reading.limit or NO_LIMIT)
+        is_sparse, in_java = np.array(table.sparseColumns()).tolist(), table.columns()
+        others = {place: in_java.get(place) for place in table.otherThanNumbers()}
+        types = {kept[place]: str(column.type()) for place, column in others.items()}
+        coded = tuple(
+            _arff_column(names[i], others.get(p), is_sparse[p]) for p, i in enumerate(kept)
+        )
         dense = [column for column in coded if not column.is_sparse]
         require_few_columns(len(dense))
         wanted = min(VALUES_WEIGHED, max(SAMPLE_ROWS, block_rows(len(dense))))
@@ -62,14 +68,14 @@ def arff_stream(file: File, reading: Reading) -> Stream:
             seen = len(first)
             count = seen if seen < wanted else None
             estimate = seen + int(rows.estimateRemaining()) if count is None else count
-        strings = {names[kept[place]] for place in table.stringColumns()} - reading.nominal
+        strings = {names[i] for i, held in types.items() if held == "STRING"} - reading.nominal
         strings -= set() if target is None else {names[target]}
         strings |= (reading.show | reading.text) & {column.name for column in dense}
         values = {column.name: first[:, place] for place, column in enumerate(dense)}
         columns = tuple(
             _recognised(c, values[c.name], reading) if c.name in strings else c for c in coded
         )
-        listed = str(table.columns().get(len(kept) - 1).type()) == "NOMINAL"
+        listed = types.get(kept[-1]) == "NOMINAL"
         if reading.labelled:
             require_rows(seen)
             declared = listed or target in forced
@@ -143,9 +149,10 @@ def _sparse(rows: Any, count: int, width: int) -> Any:
 
 
 def _arff_column(name: str, column: Any, is_sparse: bool) -> Column:
-    holds = str(column.type())
-    if not column.isNominal():
-        return Column(name, "date" if holds == "DATE" else "numeric", is_sparse=is_sparse)
+    if column is None:
+        return Column(name, "numeric", is_sparse=is_sparse)
+    if (holds := str(column.type())) == "DATE":
+        return Column(name, "date")
     categories = [str(category) for category in column.categories()]
     if holds == "NUMBERED":
         return Column(name, "nominal", tuple(float(n) if "." in n else int(n) for n in categories))

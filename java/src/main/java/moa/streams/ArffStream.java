@@ -25,6 +25,7 @@ import moa.options.AbstractOptionHandler;
 import moa.tasks.TaskMonitor;
 import pyaclmoa.engine.Tail;
 import pyaclmoa.io.ArffColumn;
+import pyaclmoa.io.ArffHeader;
 import pyaclmoa.io.ArffRows;
 import pyaclmoa.io.ArffTable;
 
@@ -156,8 +157,8 @@ public class ArffStream extends AbstractOptionHandler
     if (file == null) {
       throw new IllegalArgumentException("ArffStream has no file: choose one with -f.");
     }
-    Charset charset = Charset.forName(encodingOption.getValue());
-    int width = ArffTable.names(file, charset).size();
+    ArffHeader declared = ArffHeader.read(file, Charset.forName(encodingOption.getValue()));
+    int width = declared.attributes().size();
     List<Integer> kept = new ArrayList<>(IntStream.range(0, width).boxed().toList());
     kept.removeAll(indices(ignoreOption.getValue(), width));
     int classNumber = classIndexOption.getValue();
@@ -168,7 +169,7 @@ public class ArffStream extends AbstractOptionHandler
     boolean trusted = nominal.contains(target);
     nominal.add(target);
     long limit = limitOption.getValue() < 0 ? Long.MAX_VALUE : limitOption.getValue();
-    ArffTable opened = new ArffTable(file, charset, toArray(kept), toArray(nominal), limit);
+    ArffTable opened = new ArffTable(declared, toArray(kept), toArray(nominal), limit);
     ArffColumn labels = opened.columns().get(kept.size() - 1);
     if (!trusted && labels.looksContinuousOrLikeAnId(opened.rowsSurveyed())) {
       throw new IllegalArgumentException(

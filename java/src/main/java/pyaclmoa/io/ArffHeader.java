@@ -1,21 +1,44 @@
 package pyaclmoa.io;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import weka.core.Attribute;
 import weka.core.converters.ArffLoader.ArffReader;
 
-/** Reads the declarations of an ARFF file with Weka. */
-final class ArffHeader {
+/**
+ * The declarations of an ARFF file, as Weka reads them.
+ *
+ * @param lines the number of lines before the rows
+ */
+public record ArffHeader(File file, Charset charset, List<Attribute> attributes, long lines) {
   private static final int MAX_COLUMNS = 1 << 20;
   private static final String HINT = "start the file with @relation, @attribute and @data lines.";
 
-  private ArffHeader() {}
+  public static ArffHeader read(File file, Charset charset) throws IOException {
+    try (Lines lines = new Lines(file, charset)) {
+      return new ArffHeader(file, charset, attributes(lines), lines.number());
+    }
+  }
+
+  public String[] names() {
+    return attributes.stream().map(Attribute::name).toArray(String[]::new);
+  }
+
+  /** The file, open at its first row. */
+  Lines dataLines() throws IOException {
+    Lines opened = new Lines(file, charset);
+    while (opened.number() < lines) {
+      opened.advance();
+    }
+    return opened;
+  }
 
   /** Reads up to the {@code @data} line. */
-  static List<Attribute> read(Lines lines) throws IOException {
+  private static List<Attribute> attributes(Lines lines) throws IOException {
     List<Attribute> attributes = new ArrayList<>();
     while (lines.advance()) {
       String line = lines.line().strip();

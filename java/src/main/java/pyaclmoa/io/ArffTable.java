@@ -1,73 +1,48 @@
 package pyaclmoa.io;
 
-import java.io.File;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import weka.core.Attribute;
 
 /** Chosen columns of an ARFF file. Any number of threads may each read its rows. */
 public final class ArffTable {
   /** A sparse file with fewer such columns is held dense, where trees can use it. */
   public static final int FEWEST_SPARSE = 1024;
 
-  private final File file;
-  private final Charset charset;
+  private final ArffHeader header;
   private final ArffColumn[] columns;
   private final int[] kept;
   private final int[] sparse;
   private final long limit;
-  private final long headerLines;
   private long rowsSurveyed;
 
   /**
-   * Reads the header, and the rows too if some categories are not listed there.
+   * Reads the rows once if the header does not list every category.
    *
    * @param kept the columns to give, in order, counted from 0
    * @param nominal the columns to take as categories whatever their declared type
    * @param limit the most rows to read
    */
-  public ArffTable(File file, Charset charset, int[] kept, int[] nominal, long limit)
-      throws IOException {
-    this.file = file;
-    this.charset = charset;
+  public ArffTable(ArffHeader header, int[] kept, int[] nominal, long limit) throws IOException {
+    this.header = header;
     this.kept = kept.clone();
     this.limit = limit;
-    try (Lines lines = new Lines(file, charset)) {
-      List<Attribute> header = ArffHeader.read(lines);
-      headerLines = lines.number();
-      BitSet isKept = setOf(kept);
-      BitSet isNominal = setOf(nominal);
-      columns = new ArffColumn[header.size()];
-      boolean needsFirstPass = false;
-      for (int index = 0; index < columns.length; index++) {
-        columns[index] = new ArffColumn(header.get(index), isKept.get(index), isNominal.get(index));
-        needsFirstPass |= columns[index].needsFirstPass();
-      }
-      sparse = startsSparse() ? sparseAmongKept() : new int[0];
-      if (needsFirstPass) {
-        try (ArffRows rows = rows(true, true)) {
-          double[] row = new double[kept.length];
-          for (; rows.next(row); rows.takePairs()) {
-            rowsSurveyed++; // Reading a row notes its categories.
-          }
+    BitSet isKept = setOf(kept);
+    BitSet isNominal = setOf(nominal);
+    columns = new ArffColumn[header.attributes().size()];
+    Arrays.setAll(
+        columns, i -> new ArffColumn(header.attributes().get(i), isKept.get(i), isNominal.get(i)));
+    sparse = startsSparse() ? sparseAmongKept() : new int[0];
+    if (Arrays.stream(columns).anyMatch(ArffColumn::needsFirstPass)) {
+      try (ArffRows rows = rows(true, true)) {
+        double[] row = new double[kept.length];
+        for (; rows.next(row); rows.takePairs()) {
+          rowsSurveyed++; // Reading a row notes its categories.
         }
       }
-    }
-  }
-
-  /** The names of all the file's columns. */
-  public static List<String> names(File file, Charset charset) throws IOException {
-    try (Lines lines = new Lines(file, charset)) {
-      List<String> names = new ArrayList<>();
-      for (Attribute attribute : ArffHeader.read(lines)) {
-        names.add(attribute.name());
-      }
-      return names;
     }
   }
 
@@ -94,10 +69,10 @@ public final class ArffTable {
     return flags;
   }
 
-  /** The places of the chosen columns that hold strings. */
-  public int[] stringColumns() {
+  /** The places of the chosen columns that are not plain numbers, which may be few of many. */
+  public int[] otherThanNumbers() {
     return IntStream.range(0, kept.length)
-        .filter(place -> columns[kept[place]].type() == ArffColumn.Type.STRING)
+        .filter(place -> columns[kept[place]].type() != ArffColumn.Type.NUMERIC)
         .toArray();
   }
 
@@ -110,19 +85,11 @@ public final class ArffTable {
     int[] paired = sparseAsPairs ? sparse : new int[0];
     BitSet isPaired = setOf(paired);
     int[] dense = Arrays.stream(kept).filter(index -> !isPaired.get(index)).toArray();
-    return new ArffRows(dataLines(), columns, dense, paired, limit, firstPass);
-  }
-
-  private Lines dataLines() throws IOException {
-    Lines lines = new Lines(file, charset);
-    while (lines.number() < headerLines) {
-      lines.advance();
-    }
-    return lines;
+    return new ArffRows(header.dataLines(), columns, dense, paired, limit, firstPass);
   }
 
   private boolean startsSparse() throws IOException {
-    try (Lines lines = dataLines()) {
+    try (Lines lines = header.dataLines()) {
       while (lines.advance()) {
         ArffLine line = new ArffLine(lines.line());
         if (!line.atEnd()) {
