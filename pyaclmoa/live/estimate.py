@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyaclmoa.live.estimators import Share, estimate_share, part_of
 from pyaclmoa.live.project import Project
 from pyaclmoa.live.store.records import KeptRow, Label, Tally
-from pyaclmoa.live.tallies import CONFIDENCE, PREDICTED, PROBABILITY, stored_sums
+from pyaclmoa.live.tallies import CONFIDENCE, PREDICTED, stored_sums
 from pyaclmoa.streams import Block
 
 Flags = NDArray[np.bool_]
@@ -94,7 +94,7 @@ def _add_class(found: Estimate, rows: Stretch, code: int) -> None:
         )
         return estimate_share(*drawn, probability / count) if chosen.any() else None
 
-    flagged, confidence, probability = rows.sums[code, [PREDICTED, CONFIDENCE, PROBABILITY]]
+    flagged, confidence, probability = rows.sums[code].tolist()
     others = found.rows - flagged
     hits = share_among(rows.predictions == code, flagged, confidence)
     misses = share_among(rows.predictions != code, others, probability - confidence)

@@ -33,7 +33,7 @@ def estimate_share(
         weights: The rows that each stands for, which is 1 over its chance.
     """
     shares = weights / weights.sum()
-    effective_rows = 1 / (shares @ shares)
+    effective_rows = 1 / float(shares @ shares)
     slope = _slope(forecasts, outcomes)
     intercept = shares @ (outcomes - slope * forecasts)
     fitted = intercept + slope * forecasts

@@ -9,7 +9,7 @@ from pyaclmoa.streams import Block
 # A stretch of the stream ends with the first call that brings it to this many requests, so that
 # the store grows with the labels and not with the rows.
 REQUESTS_IN_A_STRETCH = 20
-PREDICTED, CONFIDENCE, PROBABILITY = range(3)
+PREDICTED, CONFIDENCE = range(2)
 
 
 def sums_of(opinions: Block) -> Block:

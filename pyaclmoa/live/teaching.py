@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pyaclmoa.live.leaks import stop_learning_leaks
+from pyaclmoa.live.merging import merge_predictions
 from pyaclmoa.live.project import Project, now
 from pyaclmoa.live.reports import Taught
 from pyaclmoa.live.schema import features_by_place
@@ -17,6 +18,7 @@ from pyaclmoa.live.store.records import (
     Label,
     Pending,
 )
+from pyaclmoa.streams.columns.classes import folded
 from pyaclmoa.streams.reading import listing, quote
 
 Opinions = dict[str | None, int | None]
@@ -43,6 +45,9 @@ def teach(
     repeats = {id for id in current if opinions[id].get(by) == codes[id]}.difference(corrected)
     news = {id: code for id, code in codes.items() if id not in repeats}
     _record(project, ANSWERED, news, current, by)
+    for old, new in {(current[id].class_code, codes[id]) for id in corrected}:
+        if old not in classes.in_use() and folded(classes.names[old]) == folded(classes.names[new]):
+            merge_predictions(project, old, new)
     new_classes = [code for code in dict.fromkeys(codes.values()) if code not in known]
     for code in new_classes if project.options.only_known_classes else ():
         classes.set_declared(tables, code, True)
@@ -93,6 +98,7 @@ def respell(project: Project, old: Any, new: Any, by: str | None) -> int:
         return 0
     current = {label.row: label for label in tables.select(Label, "WHERE class_code = ?", code)}
     _record(project, RESPELT, dict.fromkeys(current, new_code), current, by)
+    merge_predictions(project, code, new_code)
     classes.set_declared(
         tables, new_code, classes.is_declared(code) or classes.is_declared(new_code)
     )

@@ -123,3 +123,32 @@ def test_a_round_that_is_partly_answered_counts_as_much_as_a_whole_one():
         asked = learner.observe(rows, probabilities=sure).requests.index
         learner.teach(dict.fromkeys(asked[::step], label))
     assert learner.status().recent_accuracy == pytest.approx(0.5, abs=0.01)
+
+
+@pytest.mark.parametrize("how", ["respell", "teach"])
+def test_a_class_that_is_respelt_keeps_its_estimates(how):
+    work(learner := acl.ActiveLearner(), drifting_frame(6000)[:3000])
+    before, labels = learner.status(), learner.labels["label"]
+    if how == "respell":
+        learner.respell("mid", "Mid")
+    else:
+        learner.teach(labels[labels == "mid"].str.title())
+    after = learner.status()
+    assert after.recent_accuracy_interval == pytest.approx(before.recent_accuracy_interval)
+    assert after.recent_recall["Mid"] == pytest.approx(before.recent_recall["mid"])
+    assert after.recent_precision["Mid"] == pytest.approx(before.recent_precision["mid"])
+    assert before.recent_recall["mid"] > 0.3 and "np.float" not in repr(after)
+
+
+def test_merging_two_names_of_one_class_forgives_their_confusion():
+    misses = []
+    for seed in range(6):
+        frame, learner = drifting_frame(8000, seed)[:4000], acl.ActiveLearner(seed=seed)
+        twins = frame.y.mask((frame.y == "high") & (frame.index % 2 == 0), "top")
+        predictions = pd.Series(work(learner, frame.assign(y=twins))).replace("top", "high")
+        learner.respell("top", "high")
+        status = learner.status()
+        misses.append(
+            status.recent_accuracy - (predictions == frame.y)[-status.recent_rows :].mean()
+        )
+    assert abs(np.mean(misses)) < 0.04

@@ -1,4 +1,4 @@
-"""Files written by the release that had format 1."""
+"""Files of each store format, as the code that brought it in wrote them."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from support import drifting_frame, python
@@ -76,6 +77,11 @@ learner.cancel([])
     assert_whole(acl.ActiveLearner(path))
 
 
+def test_status_says_that_old_answers_give_no_estimate(path):
+    with acl.ActiveLearner(path, "paced") as learner:
+        assert "format 1" in learner.status().no_estimate
+
+
 def test_damage_is_not_carried_over(path):
     path.write_bytes(path.read_bytes().replace(b'"green"', b'"greed"'))
     with pytest.raises(OSError, match="damaged"):
@@ -100,3 +106,17 @@ def test_keys_dates_free_labels_and_a_waiting_batch(tmp_path):
         assert learner.status().labels_spent == 5
         taught = learner.teach(pd.DataFrame({"key": ["k1", "old"], "label": ["new", "ham"]}))
         assert (taught.new, taught.corrected, taught.new_classes) == (1, 1, ["new"])
+
+
+def test_format_2_opens_whole_and_goes_on(tmp_path):
+    recorded = json.loads((STORES / "version-2.json").read_text("utf-8"))
+    with acl.ActiveLearner(shutil.copy(STORES / "version-2.db", tmp_path)) as learner:
+        for table in ("labels", "pending", "expired", "history", "columns"):
+            assert getattr(learner, table).to_csv(lineterminator="\n") == recorded[table]
+        status, labels = learner.status(), learner.labels
+        assert {name: getattr(status, name) for name in recorded["status"]} == recorded["status"]
+        rows = labels.drop(columns="label")
+        assert learner.observe(rows).repeats == len(rows)
+        step = learner.observe(rows.assign(key="new " + rows["key"]))
+        assert np.mean(step.predictions.to_numpy() == labels["label"].to_numpy()) > 0.8
+        assert 0 < len(step.requests) <= status.labels_available + 0.1 * len(rows)

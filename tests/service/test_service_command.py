@@ -81,3 +81,12 @@ def test_a_format_1_store_is_served(tmp_path, serve):
     ann.do("answer", ann.held[0], str(labels.iloc[0]))
     counts = {each["name"]: each["labels"] for each in server.get("activity")["labellers"]}
     assert counts == {None: len(labels), "ann": 1}
+
+
+def test_a_format_2_store_keeps_what_the_service_put_there(tmp_path, serve):
+    shutil.copy(Path(__file__).parents[1] / "stores/version-2.db", tmp_path / "project.db")
+    server = serve()
+    project = server.get("project")
+    assert project["settings"]["instructions"] == "Pick the level."
+    assert [(file["name"], file["rows"]) for file in project["files"]] == [("rows.csv", 30)]
+    assert server.table("predictions.csv")["key"].tolist() == [f"k{n}" for n in range(300, 330)]
