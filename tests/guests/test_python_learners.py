@@ -153,7 +153,7 @@ def test_it_learns_text_and_a_live_project_agrees(learner):
 
 
 def test_wide_sparse_rows_stay_sparse():
-    X = sparse.random_array((900, 5000), density=0.002, rng=0, format="lil")
+    X = sparse.lil_array(np.random.default_rng(0).random((900, 5000)) < 0.002, dtype=float)
     y = np.arange(900) % 2
     X[:, [4000]] = y[:, None]
     assert acl.evaluate((X.tocsr(), y), learner=LinearSVC(), round_size=300).accuracy > 0.95
