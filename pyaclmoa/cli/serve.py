@@ -1,12 +1,12 @@
 """The `serve` command."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from click import IntRange, command, option
 
+from pyaclmoa.checks import require_extra
 from pyaclmoa.cli import live, options
 
 
@@ -28,8 +28,7 @@ def serve(db: Path, host: str, port: int, classes: str | None, **settings: Any) 
     DB is created if need be, and the owner's page sets it up. PYACLMOA_TOKEN sets the token of
     that page and of the API; otherwise one is made and printed.
     """
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise OSError('serve needs FastAPI and uvicorn: add them with pip install ".[serve]".')
+    require_extra("serve", "serve", "fastapi", "uvicorn")
     from pyaclmoa.service.running import run
 
     settings["classes"] = classes.split(",") if classes else ()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 
+from pyaclmoa.checks import require_extra
 from pyaclmoa.comparison.grid import Run
 from pyaclmoa.comparison.ledger import SCORES, Outcome
 from pyaclmoa.evaluation import run_method
@@ -56,10 +57,8 @@ def in_threads(runs: Sequence[Run], jobs: int) -> Finished:
 
 
 def on_cluster(runs: Sequence[Run], scheduler: str) -> Finished:
-    try:
-        import distributed
-    except ImportError:
-        raise OSError("A scheduler needs Dask: install pyaclmoa with its [dask] extra.") from None
+    require_extra("A scheduler", "dask", "distributed")
+    import distributed
 
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -7,12 +7,12 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyaclmoa.checks import require_extra
 from pyaclmoa.progress import progress_bar
 from pyaclmoa.text import DEFAULT_MODEL
 
@@ -25,8 +25,7 @@ _TOKENIZER, _POOLING = "tokenizer.json", "1_Pooling/config.json"
 
 class Embedder:
     def __init__(self, model: str) -> None:
-        if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-            raise OSError("Embeddings need more packages: install pyaclmoa with its [embed] extra.")
+        require_extra("Embedding", "embed", "onnxruntime", "tokenizers", "huggingface_hub")
         import onnxruntime
         import tokenizers
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pyaclmoa.checks import require_extra
 from pyaclmoa.methods.guests.blame import blaming
 from pyaclmoa.methods.guests.identity import Identity, name_of
 from pyaclmoa.methods.spec import LearnerSpec, Spec, StrategySpec, no_guests
@@ -113,13 +114,8 @@ class ScikitActiveml(GuestStrategy):
         )
 
     def _library(self) -> Any:
-        try:
-            return import_module(f"{__package__}.scikit_activeml")
-        except ImportError:
-            raise OSError(
-                f"The strategy {self.name!r} needs scikit-activeml: install pyaclmoa with its "
-                "[peers] extra."
-            ) from None
+        require_extra(f"The strategy {self.name!r}", "peers", "skactiveml")
+        return import_module(f"{__package__}.scikit_activeml")
 
 
 def guest_strategy(strategy: Any) -> StrategySpec | None:
