@@ -167,13 +167,14 @@ def status(db: Path, as_json: bool) -> None:
     limit = "no max_labels" if now.labels_left is None else f"{now.labels_left:,} under max_labels"
     aim = Goal(now.find, now.balanced, now.quota).worded(now.budget)
     counts = ", ".join(f"{label!r} {count:,}" for label, count in now.class_counts.items())
+    in_hand = f"; the budget has {now.labels_available:,} in hand"
     facts = {
         "method": f"{now.strategy} + {now.learner}, {aim}",
         "rows seen": f"{now.rows_seen:,}",
         "labels spent": f"{now.labels_spent:,}",
         "taught": f"{now.labels_taught:,}",
         "pending": f"{now.pending:,}" + f" (and {now.expired:,} expired)" * bool(now.expired),
-        "labels left": f"{limit}; the budget has {now.labels_available:,} in hand",
+        "labels left": limit + in_hand * (now.quota is None),
         "classes": counts or "none yet",
         "drifts": now.drifts,
     }

@@ -5,12 +5,13 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import SymmetricalLogLocator
 from numpy.random import RandomState
 from sklearn.decomposition import PCA
 
 from pyaclmoa.lhmm.arrays import Floats, Ints
 from pyaclmoa.lhmm.counting.clustering import LHMMClustering
-from pyaclmoa.lhmm.counting.space import Space
+from pyaclmoa.lhmm.counting.space import Space, fences
 from pyaclmoa.lhmm.tables.features import Prepared
 
 MAX_POINTS = 5_000
@@ -74,13 +75,17 @@ def beside_likelihoods(model: LHMMClustering, prepared: Prepared) -> Figure:
     windows.sharey(curve)
     if np.ptp(scores) > MAX_WINDOWS * model.window_width:  # A few very unlikely rows.
         curve.set_yscale("symlog", linthresh=10)
+        curve.yaxis.set_major_locator(SymmetricalLogLocator(base=10, linthresh=10, subs=(1, 2, 5)))
+        curve.yaxis.set_major_formatter("{x:,.0f}")
     draw_windows(windows, scores, model.window_width)
     names = [*prepared.features.kinds] or [""]
     columns = [
         j for j, at in enumerate(prepared.features.sources) if names[at] not in model.unrelated_
     ]
     rows = prepared.rows[shown][:, columns or [0]]
-    across, up = plane(rows, prepared.features.weights).T
+    points = plane(rows, prepared.features.weights)
+    # A wild value is drawn at the edge, or it would squeeze all the others into one dot.
+    across, up = np.clip(points, *fences(points)).T
     clusters.scatter(across, up, dots, colours, linewidths=0)
     clusters.set_title(title(model))
     axis_names = [str(names[at]) for at in prepared.features.sources[columns]]

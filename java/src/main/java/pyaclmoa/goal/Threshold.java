@@ -14,6 +14,15 @@ final class Threshold implements Serializable {
   /** Until answers say otherwise, it acts as if a few rows at each step were as likely as said. */
   private static final double PRIOR_ROWS = 0.5;
 
+  /** One lucky draw among the unlikely rows must not have them all flagged. */
+  private static final double MOST_FOUND_BY_A_DRAW = 5;
+
+  /**
+   * A probability of 0.18. Below it lie most of the rows and hardly any answers. It was tuned on
+   * the tasks of scripts/benchmark_goals.py, and on generated ones with a weak signal.
+   */
+  private static final int LOWEST_STEP = 18;
+
   private final double[] rows = new double[STEPS];
   private final double[] found = new double[STEPS];
   private double value = 0.4;
@@ -29,11 +38,8 @@ final class Threshold implements Serializable {
     }
     double place = Math.log(probability / (1 - probability)) / STEP + STEPS / 2.0;
     int step = (int) Math.max(0, Math.min(STEPS - 1, place));
-    // One lucky draw among the unlikely rows must not stand for hundreds, and have them all
-    // flagged.
-    double counted = isTheClass ? Math.sqrt(weight) : weight;
-    rows[step] += counted;
-    found[step] += isTheClass ? counted : 0;
+    rows[step] += weight;
+    found[step] += isTheClass ? Math.min(weight, MOST_FOUND_BY_A_DRAW) : 0;
     value = best();
   }
 
@@ -45,7 +51,7 @@ final class Threshold implements Serializable {
     }
     double flagged = 0, hits = 0, bestF1 = 0;
     int best = STEPS - 1;
-    for (int step = STEPS - 1; step > 0; step--) {
+    for (int step = STEPS - 1; step >= LOWEST_STEP; step--) {
       flagged += rows[step] + PRIOR_ROWS;
       hits += found[step] + PRIOR_ROWS * startOf(step);
       if (2 * hits / (flagged + ofTheClass) > bestF1) {
