@@ -10,11 +10,12 @@ import warnings
 import click
 
 from pyaclmoa import __version__
-from pyaclmoa.bridge.collecting import cheap_collections
 from pyaclmoa.cli import clusters, compare, java, live, run, serve, upkeep
 from pyaclmoa.cli.printing import print_note
 
 INTERRUPTED = 130
+# With this many, neither an import nor a call's rows set off a full collection of 100 ms.
+OBJECTS_BEFORE_COLLECTING = 50_000
 
 
 class Commands(click.Group):
@@ -41,11 +42,8 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__)
-@click.pass_context
-def commands(context: click.Context) -> None:
+def commands() -> None:
     """Decide which rows of a drifting stream are worth labelling."""
-    if context.invoked_subcommand != "serve":  # It tunes the collector for short pauses instead.
-        context.with_resource(cheap_collections())
 
 
 def main() -> None:
@@ -55,6 +53,7 @@ def main() -> None:
     elif sys.stdout is None:
         _fail("standard output is closed, so nothing was done: send it to a file or /dev/null.")
     warnings.showwarning = lambda message, *_, **__: print_note(message)
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     atexit.register(gc.freeze)  # Collecting garbage on the way out only costs time.
     # OpenBLAS's idle threads would spin for a tenth of a second, while Java starts.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")

@@ -126,13 +126,14 @@ def run_method(
             classifier, header, method.warmup, method.seed, guests, window, keep_rows
         )
         run.evaluation().addLabelNoise(method.label_noise)
-        with cheap_collections(), closing(inputs.blocks()) as blocks:
+        with cheap_collections() as spare_the_collector, closing(inputs.blocks()) as blocks:
             for rows, for_java in blocks:
                 show_guests(rows)
                 shared = buffer.holding(for_java)
                 while run.advance(shared):
                     advance(0)
                 advance(len(rows.block))
+                spare_the_collector()
                 if keep_rows:
                     labels.append(rows.block[:, -1].copy())
     evaluation, scores = run.evaluation(), run.scores()

@@ -1,5 +1,6 @@
 """The commands' handle, whose memory does not grow with a file's length."""
 
+import gc
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Unpack
@@ -17,6 +18,10 @@ REQUESTS_AT_ONCE = 5000
 
 
 class StreamingLearner(ActiveLearner):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        gc.freeze()  # JPype sets off many full collections, which need not visit the libraries.
+        super().__init__(*arguments, **options)
+
     def observe_file(
         self,
         file: str,

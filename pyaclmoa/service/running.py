@@ -20,8 +20,6 @@ SHORTEST_PUBLIC_TOKEN = 16
 # A thread gives up the interpreter at each SQL statement. With Python's default of 5 ms, an answer
 # would wait that long dozens of times while another thread was computing.
 SWITCH_SECONDS = 0.0002
-# A full collection stops every thread for 100 ms. With this many, a call's rows never set one off.
-OBJECTS_BEFORE_COLLECTING = 50_000
 
 
 def run(path: Path, host: str, port: int, token: str | None, options: dict[str, Any]) -> None:
@@ -49,7 +47,6 @@ def run(path: Path, host: str, port: int, token: str | None, options: dict[str, 
 def _shorten_pauses() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()
-    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
 
 
 def _listening(host: str, port: int) -> socket.socket:
