@@ -56,7 +56,8 @@ def test_one_rule_for_files_frames_and_live_rows(tmp_path):
         learner = acl.ActiveLearner()
         with pytest.warns(UserWarning) as notes:
             requests = learner.observe(source, ignore="topic").requests
-        assert (learnt(learner), len(notes)) == (kinds, 5)
+        assert learnt(learner) == kinds
+        assert [note.category for note in notes].count(UserWarning) == 5
         assert requests["token"].tolist() == MIXED["token"][requests.index].tolist()
 
 

@@ -67,7 +67,7 @@ def history_frame(project: Project, answers: Sequence[Answer]) -> pd.DataFrame:
     columns: dict[str, Any] = {
         LABEL: np.array(labels, object),
         "by": np.array([answer.labeller for answer in answers], object),
-        "time": pd.to_datetime(pd.array([a.time for a in answers], "Int64"), unit="ms", utc=True),
+        "time": pd.to_datetime(np.array([a.time for a in answers], "datetime64[ms]"), utc=True),
         "round": np.array([answer.round for answer in answers], int),
         "action": np.array([answer.action for answer in answers], object),
     }

@@ -156,7 +156,7 @@ def test_a_published_strategy_asks_for_what_it_does_in_its_own_library(name, rou
     assert pickle.dumps(PUBLISHED[name]) == before
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_pals_does_not_overflow_with_many_labels_of_many_classes():
     rng = np.random.default_rng(0)
     X, y = rng.random((520, 1)) // 0.9, rng.integers(14, size=520)

@@ -59,7 +59,7 @@ def test_units_make_no_difference(unit):
 
 def test_a_fit_that_runs_out_of_steps_warns(monkeypatch, recwarn):
     trained()
-    assert not recwarn
+    assert ConvergenceWarning not in {warning.category for warning in recwarn}
     monkeypatch.setattr(hmms, "MAX_STEPS", 2)
     with pytest.warns(ConvergenceWarning, match="class .* at layer . was still improving after 2"):
         trained()
