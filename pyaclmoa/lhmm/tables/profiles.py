@@ -1,6 +1,6 @@
 """What each cluster is, in the table's own columns and units."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from typing import Any
@@ -113,7 +113,8 @@ def profiles(
     table, rows, labels = table.iloc[places][list(kinds)], rows[places], labels[places]
     weights = (sizes / np.bincount(labels))[labels]  # The rows that each drawn one stands for.
     by_kind = {kind: [n for n in kinds if kinds[n] == kind] for kind in set(kinds.values())}
-    numbers = table[by_kind.get("number", [])].astype(float)
+    numeric = by_kind.get("number", [])
+    numbers = table[numeric].astype(float).to_numpy()
     categories = {n: table[n].factorize() for n in kinds if kinds[n] in ("category", "flag")}
     vocabulary = Vocabulary(joined_texts(table, by_kind["text"])) if "text" in by_kind else None
     scaled, has_gaps = rows / np.maximum(rows.std(axis=0), 1e-300), table.isna().any(axis=1)
@@ -121,11 +122,12 @@ def profiles(
     def profile(cluster: int) -> Profile:
         inside, traits = labels == cluster, list[Trait]()
         if not inside.all():
-            traits += number_traits(numbers, inside, weights)
+            traits += number_traits(numeric, numbers, inside, weights)
             for name, (codes, values) in categories.items():
                 traits += category_trait(name, codes, values, inside, weights, kinds[name])
         traits = nlargest(MAX_TRAITS, traits, key=lambda trait: trait.contrast)
-        distances = ((scaled[inside] - np.median(scaled[inside], axis=0)) ** 2).sum(axis=1)
+        members = scaled[inside]
+        distances = ((members - np.median(members, axis=0)) ** 2).sum(axis=1)
         middle = np.flatnonzero(inside)[np.lexsort((distances, has_gaps[inside]))[0]]
         return Profile(
             cluster,
@@ -167,22 +169,23 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def number_traits(numbers: pd.DataFrame, inside: Flags, weights: Floats) -> Iterator[Trait]:
+def number_traits(
+    names: Sequence[Hashable], values: Floats, inside: Flags, weights: Floats
+) -> Iterator[Trait]:
     """The most telling ranges. Medians cost most, so only those get them."""
-    values = numbers.to_numpy()
     known = ~np.isnan(values)
     usable = np.flatnonzero(known[inside].any(axis=0) & known[~inside].any(axis=0))
-    values, known = values[:, usable], known[:, usable]
+    if len(usable) < len(names):
+        values, known = values[:, usable], known[:, usable]
     ranked, counts = np.sort(values[inside], axis=0), known[inside].sum(axis=0)
     low, high = np.take_along_axis(ranked, np.array([counts // 10, counts - 1 - counts // 10]), 0)
     within = (low <= values) & (values <= high)
-    here, there = (
-        (weights * side) @ within / ((weights * side) @ known) for side in (inside, ~inside)
-    )
+    sides = weights * np.array([inside, ~inside])
+    here, there = np.einsum("sr,rc->sc", sides, within) / np.einsum("sr,rc->sc", sides, known)
     for j in np.argsort(there / here, kind="stable")[:MAX_TRAITS]:
         others = known[:, j] & ~inside
         yield Trait(
-            numbers.columns[usable[j]],
+            names[usable[j]],
             float(here[j]),
             float(there[j]),
             low=float(low[j]),
