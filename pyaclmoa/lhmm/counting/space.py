@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.random import RandomState
+from scipy.special import boxcox1p
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PowerTransformer, StandardScaler
+from sklearn.preprocessing import PowerTransformer
 
 from pyaclmoa.lhmm.arrays import Flags, Floats, smallest_cluster
 from pyaclmoa.lhmm.counting.relevance import MAX_COLUMNS, has_valley, unrelated_columns
@@ -93,15 +93,24 @@ class Unskewing:
         if chosen.any():
             untied = rows + rng.uniform(-0.5, 0.5, rows.shape) * lattice_steps(rows)
             chosen &= [not has_valley(column) for column in untied.T]
-        self.chosen, self.spreads = chosen, rows[:, chosen].std(axis=0)
+        self.chosen, columns = chosen, rows[:, chosen]
         if chosen.any():
-            self.power = make_pipeline(StandardScaler(), PowerTransformer()).fit(rows[:, chosen])
+            self.means, self.spreads = columns.mean(axis=0), columns.std(axis=0)
+            self.powers = PowerTransformer().fit((columns - self.means) / self.spreads).lambdas_
+            bent = self.bent(columns)
+            self.centres, self.scales = bent.mean(axis=0), self.spreads / bent.std(axis=0)
 
     def __call__(self, rows: Floats) -> Floats:
         if self.chosen.any():
             rows = rows.copy()
-            rows[:, self.chosen] = self.power.transform(rows[:, self.chosen]) * self.spreads
+            rows[:, self.chosen] = (self.bent(rows[:, self.chosen]) - self.centres) * self.scales
         return rows
+
+    def bent(self, columns: Floats) -> Floats:
+        """All columns in one call, which on small blocks is far quicker than the transformer."""
+        scores = (columns - self.means) / self.spreads
+        powers = np.where(scores < 0, 2 - self.powers, self.powers)
+        return np.asarray(np.copysign(boxcox1p(abs(scores), powers), scores))
 
 
 def fences(rows: Floats) -> tuple[Floats, Floats]:
