@@ -19,7 +19,7 @@ def build_plugin() -> None:
     if javac is None:
         raise OSError(
             f"Building pyaclmoa needs javac, and {f'JAVA_HOME={home}' if home else 'PATH'} "
-            "has none: install a JDK (17 or later), or install a built wheel."
+            "has none: install a JDK (25 or later), or install a built wheel."
         )
     capymoa = importlib.util.find_spec("capymoa")
     assert capymoa and capymoa.origin, "capymoa is a build requirement"
@@ -28,7 +28,7 @@ def build_plugin() -> None:
     with tempfile.TemporaryDirectory(dir=ROOT, suffix=".jar") as scratch:
         classes = Path(scratch, "classes")
         # Inline concatenation spares each short run the start-up cost of invokedynamic.
-        flags = ["--release", "17", "-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline"]
+        flags = ["--release", "25", "-proc:none", "-XDstringConcat=inline"]
         subprocess.run([javac, *flags, "-cp", moa, "-d", classes, *sources], check=True)
         shutil.copy(ROOT / "pyaclmoa/streams/columns/missing-words.txt", classes / "pyaclmoa/io")
         archive = shutil.make_archive(str(classes), "zip", classes)

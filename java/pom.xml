@@ -10,7 +10,7 @@
   <description>Active learning for drifting streams, as a MOA plugin.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -20,11 +20,15 @@
       <artifactId>moa</artifactId>
       <version>2024.07.0</version>
       <scope>provided</scope>
+      <exclusions>
+        <!-- Surefire would try to run tests with the JUnit 3 that MOA brings. -->
+        <exclusion><groupId>junit</groupId><artifactId>junit</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.4</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -39,8 +43,23 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals><goal>enforce</goal></goals>
+            <configuration>
+              <rules>
+                <requireMavenVersion><version>3.10</version></requireMavenVersion>
+                <requireJavaVersion><version>25</version></requireJavaVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
         <configuration>
           <compilerArgs>
             <!-- serial: MOA's own types are not declared serialisable. path: its jars name absent ones. -->
@@ -51,12 +70,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.7.0</version>
       </plugin>
       <plugin>
         <!-- Lists released MOA's jars, for the tests that run the shipped plugin on them. -->
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>test-compile</phase>
@@ -71,10 +90,10 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.10.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
-            <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
+            <googleJavaFormat><version>2.0.0</version></googleJavaFormat>
           </java>
         </configuration>
       </plugin>

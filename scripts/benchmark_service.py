@@ -75,7 +75,7 @@ class Client:
                 self.connection.request(method, f"/api/{path}", body and body.encode(), headers)
                 response = self.connection.getresponse()
                 reply = response.read()
-            except (OSError, http.client.HTTPException):
+            except OSError, http.client.HTTPException:
                 self.connection.close()
                 time.sleep(0.1)
                 continue

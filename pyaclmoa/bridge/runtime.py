@@ -8,7 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-OLDEST_JAVA = 17
+OLDEST_JAVA = 25
 PLUGIN_JAR = Path(__file__).parents[1] / "pyaclmoa.jar"
 _READ_BY_JAVA = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 # Inlining less, and optimising only the hottest code, speeds up runs of a few seconds by a tenth.

@@ -18,7 +18,7 @@ from pyaclmoa.streams import Stream
 CURVE_POINTS = 100
 CONNECT_SECONDS = 10
 
-Finished = Generator[tuple[Run, Outcome], None, None]
+Finished = Generator[tuple[Run, Outcome]]
 
 
 def attempt(

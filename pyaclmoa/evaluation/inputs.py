@@ -41,7 +41,7 @@ class Inputs:
         if not reads_tails and (unread := stream.names_of("text")):
             warnings.warn(learner.leaves_out(unread, others=len(self.columns) > 1), stacklevel=2)
 
-    def blocks(self) -> Generator[tuple[Part, Block], None, None]:
+    def blocks(self) -> Generator[tuple[Part, Block]]:
         """Each block of rows, and the same rows as Java takes them."""
         return read_ahead(self._blocks, 2) if self.has_tails else self._blocks()
 
@@ -52,7 +52,7 @@ class Inputs:
         labelled = rows.take(np.flatnonzero(~np.isnan(rows.block[:, -1])).tolist())
         return GuestRows(self._learnt[:-1], labelled._replace(block=labelled.block[:, :-1].copy()))
 
-    def _blocks(self) -> Generator[tuple[Part, Block], None, None]:
+    def _blocks(self) -> Generator[tuple[Part, Block]]:
         names = self._stream.names_of("text")
         with closing(self._stream.parts()) as parts:
             for part in parts:

@@ -1,7 +1,6 @@
 """Array types and the few numerical helpers that every layer shares."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -11,7 +10,6 @@ from sklearn.utils.random import sample_without_replacement
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 BLOCK_ROWS = 1_000
 
@@ -27,7 +25,7 @@ def normalise(log_scores: Floats, floor: float = -60) -> tuple[Floats, Floats]:
     return shares, top + np.log(totals)
 
 
-def in_blocks(
+def in_blocks[Scalar: np.generic](
     function: Callable[[Floats], NDArray[Scalar]], rows: Floats, size: int = BLOCK_ROWS
 ) -> NDArray[Scalar]:
     """Apply a function to a block of rows at a time, so that its scratch memory stays bounded."""

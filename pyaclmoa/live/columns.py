@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from pyaclmoa.streams.recognition import recognise
 from pyaclmoa.streams.untyped import Table
 
 HOW_TO_LEARN = "add it with change_columns (`pyaclmoa columns DB --add`)"
-
-Stored = TypeVar("Stored", KeptRow, FiledRow)
 
 
 def admit(project: Project, table: Table, reading: Reading) -> None:
@@ -172,7 +170,7 @@ def _convert(project: Project, place: int, old: Field, new: Field) -> None:
     """Rewrite a column of the kept rows: to categories or text, or placeholders to nothing."""
     categories: list[Any] = []
 
-    def converted(row: Stored) -> Stored:
+    def converted[Stored: (KeptRow, FiledRow)](row: Stored) -> Stored:
         features, shown = json.loads(row.features_json), json.loads(row.shown_json or "{}")
         if place >= len(features):
             return row

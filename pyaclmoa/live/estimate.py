@@ -143,7 +143,7 @@ def _stretches(project: Project, classes: int, before: int) -> Iterator[Stretch]
             stored_sums(tally, classes),
             np.frombuffer(blobs, "<f8").reshape(-1, classes),
             np.array([request.prediction for request in answered]),
-            np.array([codes[request.id] for request in answered]),
+            np.array([codes[request.id] for request in answered], float),
             weights,
         )
 

@@ -1,9 +1,10 @@
 """Shares of all rows, estimated from the few that were drawn with known chances."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyaclmoa.streams import Block
 
@@ -20,7 +21,7 @@ class Share(NamedTuple):
 
 
 def estimate_share(
-    outcomes: Block, forecasts: Block, weights: Block, mean_forecast: float
+    outcomes: NDArray[Any], forecasts: Block, weights: Block, mean_forecast: float
 ) -> Share:
     """The regression estimator of survey sampling.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from pyaclmoa.methods.spec import Spec, no_guests
 from pyaclmoa.streams import Block, Column
 from pyaclmoa.streams.stream import Part
 
-S = TypeVar("S", bound=Spec)
-
 FEWEST_CLASSES = 2
 
 
@@ -28,7 +26,7 @@ class LiveGuests:
         self._model: GuestModel | None = None
         self.window = Window()
 
-    def require(self, spec: S, role: str) -> S:
+    def require[S: Spec](self, spec: S, role: str) -> S:
         """The spec with the user's object in it, if it is a guest."""
         if not (found := self._brought.get(spec, spec)).is_at_hand:
             raise ValueError(

@@ -46,7 +46,7 @@ class Chunk:
     def __len__(self) -> int:
         return len(self.rows.block)
 
-    def take(self, rows: Sequence[int]) -> "Chunk":
+    def take(self, rows: Sequence[int]) -> Chunk:
         keys = self.keys and [self.keys[row] for row in rows]
         places = [self.places[row] for row in rows]
         return replace(self, rows=self.rows.take(rows), keys=keys, places=places)

@@ -26,7 +26,7 @@ LABELS_AT_ONCE, LABELS_IN_A_TURN = 5000, 400
 
 _LENGTH, _CHOICE, _FACTS = Struct("<d"), Struct("<3d"), Struct("<4d")
 
-Lessons = Generator[tuple[Part, Block, list[int]], None, None]
+Lessons = Generator[tuple[Part, Block, list[int]]]
 
 
 class Choice(NamedTuple):

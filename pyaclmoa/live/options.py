@@ -29,7 +29,7 @@ class Options:
     elsewhere: bool = False
     model_since: int = 0
 
-    def updated(self, given: dict[str, Any], started: bool) -> "Options":
+    def updated(self, given: dict[str, Any], started: bool) -> Options:
         """These options with the given ones checked and laid over them."""
         before = self._flat()
         if "strategy" in given and (own := strategy_spec(given["strategy"]).own_budget):
@@ -57,7 +57,7 @@ class Options:
         return json.dumps(self._flat() | specs | vars(self.method.goal))
 
     @classmethod
-    def from_json(cls, text: str) -> "Options":
+    def from_json(cls, text: str) -> Options:
         stored = json.loads(text)
         strategy, learner, *numbers = map(stored.pop, _OF_METHOD)
         method = Method.of(stored_strategy(strategy), stored_learner(learner), *numbers)

@@ -137,7 +137,7 @@ class Status:
     rare_classes: list[Any]
 
     @classmethod
-    def of(cls, project: Project, model: Model) -> "Status":
+    def of(cls, project: Project, model: Model) -> Status:
         method, progress = project.options.method, project.progress
         found, names = estimate(project, model.classes), project.classes.names
         accuracy = found.accuracy

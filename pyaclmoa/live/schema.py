@@ -39,7 +39,7 @@ class Schema:
         self._categories += len(news)
 
     def save(self, tables: Tables, fields: Sequence[Field]) -> None:
-        stored = list(map(_stored, range(len(fields)), fields))
+        stored = list(map(_stored, range(len(fields)), fields, strict=True))
         tables.put([new for new, old in zip_longest(stored, self._stored) if new != old])
         self._stored = stored
         self._hold(tuple(fields))

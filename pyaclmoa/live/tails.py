@@ -36,8 +36,8 @@ def kept_rows(project: Project, rows: Sequence[KeptRow]) -> Part:
     for place in schema.sparse:
         sparse = spelt_matrix(schema.fields[place].name, _column(features, place, len(rows)))
     if rows[0].embedding:
-        embeddings = np.frombuffer(b"".join(row.embedding for row in rows), "<f4")
-        embeddings = embeddings.reshape(len(rows), -1)
+        numbers = np.frombuffer(b"".join(row.embedding for row in rows), "<f4")
+        embeddings = numbers.reshape(len(rows), -1)
     return Part(block, texts, sparse, embeddings)
 
 

@@ -130,7 +130,7 @@ class StrategySpec(Spec, ABC):
     def clusters(self) -> int | None:
         return None
 
-    def with_clusters(self, count: int) -> "StrategySpec":
+    def with_clusters(self, count: int) -> StrategySpec:
         return self
 
     def hosted(self, window: "Window", classes: Callable[[], int], method: "Method") -> Any:

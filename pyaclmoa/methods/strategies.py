@@ -63,7 +63,7 @@ class ACLStream(StrategySpec):
     def clusters(self) -> int | None:
         return None if self.n_clusters == "auto" else self.n_clusters
 
-    def with_clusters(self, count: int) -> "ACLStream":
+    def with_clusters(self, count: int) -> ACLStream:
         return replace(self, n_clusters=count)
 
 

@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NotRequired
+from typing import Any, NotRequired, TypedDict
 
 from pydantic import ConfigDict, TypeAdapter, with_config
-from typing_extensions import TypedDict
 
 from pyaclmoa.service.handle import Handle
 from pyaclmoa.streams.reading import quote
@@ -39,7 +38,7 @@ def rows_in(body: bytes, handle: Handle, shape: TypeAdapter[Any] = ROWS) -> Iter
     rows = shape.validate_json(body)
     try:
         yield rows
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         roles = handle.columns["role"].to_dict()
         for number, row in enumerate(rows):
             for name, cell in row.items():

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import pandas as pd
 
@@ -20,9 +20,6 @@ from pyaclmoa.live.project import Project
 from pyaclmoa.live.reports import Predictions
 from pyaclmoa.live.source import Source
 from pyaclmoa.live.store import Store
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 NOTES_KEPT = 5
 
@@ -47,8 +44,8 @@ class Handle(ActiveLearner):
         super().__init__(shared.path, **options)
         self._model.turn = shared.turn
 
-    async def run(
-        self, work: Callable[Concatenate["Handle", P], T], *args: P.args, **kwargs: P.kwargs
+    async def run[**P, T](
+        self, work: Callable[Concatenate[Handle, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Do some work in this handle's thread, after all that came before it."""
         return await asyncio.wrap_future(self._thread.submit(work, self, *args, **kwargs))

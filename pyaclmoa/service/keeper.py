@@ -4,12 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from pyaclmoa.service.handle import Handle, Shared
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # Up to here a rebuild is quick, so calls wait for it and a correction holds at once.
 FEW_LABELS = 2000
@@ -27,7 +24,7 @@ class Keeper:
             shared, **{name: options.get(name) for name in ("learner", "strategy")}
         )
 
-    async def run(
+    async def run[**P, T](
         self, work: Callable[Concatenate[Handle, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         def when_ready(handle: Handle) -> T:

@@ -53,7 +53,7 @@ class Reading:
     separator: str | None = None
     max_categories: float = MAX_CATEGORIES
 
-    def refined(self, **options: Unpack[ReadOptions]) -> "Reading":
+    def refined(self, **options: Unpack[ReadOptions]) -> Reading:
         """This reading with the user's options checked and laid over it."""
         if not options:
             return self
@@ -83,7 +83,7 @@ class Reading:
             separator=_separator(options.get("separator")) or self.separator,
         )
 
-    def matched(self, names: Sequence[str]) -> "Reading":
+    def matched(self, names: Sequence[str]) -> Reading:
         """This reading, with the columns that it names spelt as they are among `names`."""
         return replace(
             self,
@@ -99,7 +99,7 @@ class Reading:
         """Where the labels are known there is no labeller to show a column to."""
         return self.ignore | self.show if self.labelled else self.ignore
 
-    def with_class(self, name: str) -> "Reading":
+    def with_class(self, name: str) -> Reading:
         """This reading, for a source that names its own class column."""
         needs_class = self.labelled and self.target is None and name not in self.left_out
         return replace(self, target=name) if needs_class else self

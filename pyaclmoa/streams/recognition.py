@@ -95,7 +95,7 @@ def _is_scalar(cell: Any) -> bool:
 def _is_fraction(cell: Any) -> bool:
     try:
         return float(cell) % 1 > 0
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Block = NDArray[np.float64]
-Blocks = Generator[Block, None, None]
-T = TypeVar("T")
+Blocks = Generator[Block]
 
 BLOCK_CELLS = 1 << 17
 BLOCKS_AHEAD = 4
@@ -64,19 +63,19 @@ class Part(NamedTuple):
     sparse: Any = None
     embeddings: Any = None
 
-    def rows(self, rows: slice) -> "Part":
+    def rows(self, rows: slice) -> Part:
         texts = {name: cells[rows] for name, cells in self.texts.items()}
         sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
         return Part(self.block[rows], texts, sparse, embeddings)
 
-    def take(self, places: Sequence[int]) -> "Part":
+    def take(self, places: Sequence[int]) -> Part:
         rows = list(places)
         texts = {name: [cells[row] for row in rows] for name, cells in self.texts.items()}
         sparse, embeddings = (None if each is None else each[rows] for each in self[2:])
         return Part(self.block[rows], texts, sparse, embeddings)
 
 
-Parts = Generator[Part, None, None]
+Parts = Generator[Part]
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +132,7 @@ class Stream:
         """All the rows, with their values decoded."""
         return decode(self.columns, self.parts())
 
-    def in_memory(self) -> "Stream":
+    def in_memory(self) -> Stream:
         """The same stream, parsed once and for all. It can be pickled."""
         parts = list(self.parts())
         rows = sum(len(part.block) for part in parts)
@@ -193,9 +192,7 @@ def block_rows(width: int) -> int:
     return max(1, BLOCK_CELLS // width)
 
 
-def read_ahead(
-    produce: Callable[[], Generator[T, None, None]], ahead: int = BLOCKS_AHEAD
-) -> Generator[T, None, None]:
+def read_ahead[T](produce: Callable[[], Generator[T]], ahead: int = BLOCKS_AHEAD) -> Generator[T]:
     """The same items, made in another thread while the caller works on earlier ones."""
     with closing(produce()) as items, ThreadPoolExecutor(1, "pyaclmoa-reader") as reader:
         coming = deque(reader.submit(next, items, None) for _ in range(ahead))

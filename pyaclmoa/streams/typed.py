@@ -43,7 +43,7 @@ class TypedTable:
     rows: int
     batches: Callable[[], Batches]
 
-    def encoded(self) -> Generator[tuple[Batch, list[Block]], None, None]:
+    def encoded(self) -> Generator[tuple[Batch, list[Block]]]:
         """Each batch, with the floats of its typed columns."""
         with blaming(self.label), closing(self.batches()) as source:
             for batch in source:

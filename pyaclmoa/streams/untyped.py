@@ -3,15 +3,12 @@
 from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pyaclmoa.streams.columns.cells import CellError, Cells
 from pyaclmoa.streams.columns.coders import Coder
 from pyaclmoa.streams.reading import quote
 from pyaclmoa.streams.stream import blaming
-
-C = TypeVar("C", bound=Coder)
-T = TypeVar("T")
 
 
 class TotalRowError(ValueError):
@@ -34,7 +31,7 @@ class Batch:
         place = f"{self.unit} {self.numbers[error.row]}, column {quote(name)}"
         return f"{place}: {quote(cells.at(error.row))} {error.reason}."
 
-    def each(self, coders: Sequence[C], action: Callable[[C, Cells], T]) -> list[T]:
+    def each[C: Coder, T](self, coders: Sequence[C], action: Callable[[C, Cells], T]) -> list[T]:
         """Act on each coder's column. A cell that is refused gets its place in the message."""
         results = []
         for coder, cells in zip(coders, self.columns, strict=False):
@@ -45,7 +42,7 @@ class Batch:
         return results
 
 
-Batches = Generator[Batch, None, None]
+Batches = Generator[Batch]
 
 
 @dataclass(frozen=True)

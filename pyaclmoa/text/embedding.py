@@ -105,5 +105,5 @@ def _downloaded(model: str, name: str) -> Path | None:
         print(f"Downloading {model} from huggingface.co. It is kept for later.", file=sys.stderr)
     try:
         return Path(hf_hub_download(model, name))
-    except (errors.EntryNotFoundError, errors.HfHubHTTPError, errors.HFValidationError):
+    except errors.EntryNotFoundError, errors.HfHubHTTPError, errors.HFValidationError:
         return None

@@ -93,7 +93,7 @@ def random_bank(rng, k=3, d=4):
 def test_a_bank_is_a_gaussian_mixture():
     rng = np.random.default_rng(0)
     bank, points = random_bank(rng), rng.normal(size=(20, 4))
-    chains = map(multivariate_normal, bank.means, bank.covariances)
+    chains = map(multivariate_normal, bank.means, bank.covariances, strict=True)
     expected = np.average([chain.pdf(points) for chain in chains], axis=0, weights=bank.sizes)
     np.testing.assert_allclose(bank.log_density(points), np.log(expected))
 

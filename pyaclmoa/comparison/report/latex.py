@@ -71,5 +71,5 @@ def _text(name: object) -> str:
     return str(name).translate(_AS_TEXT)
 
 
-def _line(cells: "list[str] | tuple[str, ...]") -> str:
+def _line(cells: list[str] | tuple[str, ...]) -> str:
     return " & ".join(cells) + r" \\"

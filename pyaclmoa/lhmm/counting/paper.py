@@ -86,7 +86,7 @@ def window_cuts(scores: Floats, width: float, min_frequency: int | None) -> Floa
     """
     windows, counts = np.unique(np.floor(scores / width), return_counts=True)
     if min_frequency is None:
-        min_frequency = 0 if (np.diff(windows) > 1).any() else counts.min()
+        min_frequency = 0 if (np.diff(windows) > 1).any() else int(counts.min())
     windows = windows[counts > min_frequency]
     cuts: Floats = ((windows[:-1] + 1 + windows[1:]) / 2 * width)[np.diff(windows) > 1]
     return cuts

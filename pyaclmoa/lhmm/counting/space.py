@@ -67,11 +67,13 @@ class Space:
 
     def __call__(self, rows: Floats, flag_weight: float = 1) -> Floats:
         offsets = self.unskewing(np.clip(rows, self.low, self.high)) - self.centre
-        return offsets @ (self.axes * np.where(self.two_valued, flag_weight, 1)[:, None])
+        return np.asarray(
+            offsets @ (self.axes * np.where(self.two_valued, flag_weight, 1)[:, None])
+        )
 
     def jittered(self, rows: Floats, rng: RandomState) -> Floats:
         """The points of rows spread over their lattice cells, lest each value be a cluster."""
-        return self(rows) + self.noise(rows, rng) @ self.axes
+        return np.asarray(self(rows) + self.noise(rows, rng) @ self.axes)
 
     def noise(self, rows: Floats, rng: RandomState) -> Floats:
         """Two-valued columns are blurred beyond their cells, or every category would be a cluster.

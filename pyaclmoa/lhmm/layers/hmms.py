@@ -4,7 +4,7 @@ The underscored methods are the hooks that hmmlearn documents for custom emissio
 """
 
 import warnings
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from hmmlearn.base import BaseHMM, ConvergenceMonitor
@@ -18,8 +18,6 @@ PSEUDO_COUNT = 0.1
 MAX_STEPS = 100
 TOLERANCE = 1e-4  # The gain in log-likelihood, for each input, at which training stops.
 
-HMM = TypeVar("HMM", bound=BaseHMM)
-
 
 class PriorMonitor(ConvergenceMonitor):  # type: ignore[misc]
     """Stops when the likelihood does, with no warning if it slips: under a prior it may."""
@@ -29,7 +27,7 @@ class PriorMonitor(ConvergenceMonitor):  # type: ignore[misc]
         self.iter += 1
 
 
-def train(hmm: HMM, sequences: list[Floats], name: str) -> HMM:
+def train[HMM: BaseHMM](hmm: HMM, sequences: list[Floats], name: str) -> HMM:
     """Baum-Welch with a light prior, so that a move unseen in training stays possible."""
     inputs = np.concatenate(sequences)
     hmm.startprob_prior = hmm.transmat_prior = 1 + PSEUDO_COUNT
@@ -79,7 +77,7 @@ class SymbolHMM(BaseHMM):  # type: ignore[misc]
     emissionprob_: Floats
 
     def log_emissions(self, X: Floats) -> Floats:
-        return np.log(X @ self.emissionprob_.T)
+        return np.asarray(np.log(X @ self.emissionprob_.T))
 
     _compute_log_likelihood = log_emissions
 

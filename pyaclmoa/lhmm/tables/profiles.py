@@ -150,7 +150,7 @@ def centres(table: pd.DataFrame, labels: Ints) -> Floats:
             values = column.to_numpy(np.float64, na_value=np.nan)
             counts = sizes
             if (gaps := np.isnan(values)).any():
-                values, counts = np.where(gaps, 0, values), np.bincount(labels, ~gaps)
+                values, counts = np.where(gaps, 0, values), np.bincount(labels, ~gaps).astype(int)
             np.divide(np.bincount(labels, values), counts, out=means[:, j], where=counts > 0)
     return means
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, compress, count, repeat
 from operator import add, itemgetter
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, get_args
 from zlib import crc32
 
 from pyaclmoa.live.store.records import FORMAT_VERSION, TABLES
@@ -15,8 +15,7 @@ MOST_VARIABLES = 900  # Old releases of SQLite take 999.
 
 _SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT", bytes: "BLOB"}
 
-R = TypeVar("R", bound=tuple[Any, ...])
-V = TypeVar("V")
+Record = tuple[Any, ...]
 
 
 class Damaged(Exception):
@@ -44,24 +43,24 @@ class Tables:
         ):
             self.connection.execute(statement)
 
-    def select(self, kind: type[R], clause: str = "", *values: object) -> list[R]:
+    def select[R: Record](self, kind: type[R], clause: str = "", *values: object) -> list[R]:
         table: _Table[R] = _table(kind)
         return table.verified(self.query(f"SELECT * FROM {table.name} {clause}", *values))
 
-    def among(self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
+    def among[R: Record](self, kind: type[R], column: str, wanted: Sequence[int]) -> list[R]:
         """The records whose column has one of these values."""
         found = []
         for marks, some in _in_parts(wanted):
             found += self.select(kind, f"WHERE {column} IN ({marks})", *some)
         return found
 
-    def put(self, records: Sequence[R]) -> None:
+    def put[R: Record](self, records: Sequence[R]) -> None:
         """Add the records, each in place of any that has its primary key."""
         if records:
             table: _Table[R] = _table(type(records[0]))
             self._replace(table.name, list(table.signed(records)))
 
-    def delete(self, kind: type[R], column: str, unwanted: Iterable[int]) -> None:
+    def delete(self, kind: type[Record], column: str, unwanted: Iterable[int]) -> None:
         statement = f"DELETE FROM {TABLES[kind]} WHERE {column} = ?"
         self.connection.executemany(statement, zip(unwanted))
 
@@ -97,7 +96,7 @@ class Tables:
             self.connection.execute(f"REPLACE INTO {table} VALUES {marks}", list(chain(*some)))
 
 
-def _in_parts(
+def _in_parts[V](
     values: Sequence[V], mark: str = "?", most: int = MOST_VARIABLES
 ) -> Iterator[tuple[str, Sequence[V]]]:
     """As many values at a time as a statement takes, with their placeholders."""
@@ -106,7 +105,7 @@ def _in_parts(
         yield ",".join([mark] * len(some)), some
 
 
-class _Table(Generic[R]):
+class _Table[R: Record]:
     def __init__(self, kind: Any) -> None:
         self.name, self._kind = TABLES[kind], kind
         types = {name: (*get_args(hint), hint)[0] for name, hint in kind.__annotations__.items()}
@@ -119,7 +118,7 @@ class _Table(Generic[R]):
 
     # These run for every label of a replay, so they leave the looping to `map`.
     def signed(self, records: Sequence[R]) -> Iterable[tuple[Any, ...]]:
-        return map(add, records, zip(self._checksums(records)))
+        return map(add, records, zip(self._checksums(records)), strict=True)
 
     def verified(self, rows: list[tuple[Any, ...]]) -> list[R]:
         try:
@@ -132,7 +131,7 @@ class _Table(Generic[R]):
     def _checksums(self, rows: Sequence[tuple[Any, ...]]) -> Iterable[int]:
         totals = map(crc32, map(str.encode, map(self._form.__mod__, map(self._texts, rows))))
         for blob in self._blobs:
-            totals = map(crc32, map(blob, rows), totals)
+            totals = map(crc32, map(blob, rows), totals, strict=True)
         return totals
 
 

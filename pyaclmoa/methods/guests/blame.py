@@ -4,16 +4,12 @@ import traceback
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _NOTE = "pyaclmoa was calling "
 _PACKAGE = Path(__file__).parents[2]
 
 
-def blaming(guest: str, call: Callable[P, T]) -> Callable[P, T]:
+def blaming[**P, T](guest: str, call: Callable[P, T]) -> Callable[P, T]:
     """The call, whose exceptions pass on unchanged but for a note that names the guest."""
 
     @wraps(call)

@@ -1,5 +1,7 @@
 """Rows as a matrix, for the methods that take nothing else."""
 
+from typing import Any
+
 import numpy as np
 
 from pyaclmoa.methods.guests.rows import GuestRows
@@ -25,7 +27,7 @@ class Numbers:
         block, columns = rows.rows.block, rows.dense_columns
         means = self._sums / np.maximum(self._counts, 1)
         filled = np.where(np.isnan(block), means, block) if self._fills_gaps else block
-        parts = [filled[:, [column.kind != "nominal" for column in columns]]]
+        parts: list[Any] = [filled[:, [column.kind != "nominal" for column in columns]]]
         for place, column in enumerate(columns):
             if column.kind == "nominal":
                 parts.append(block[:, [place]] == range(len(column.categories[:MOST_CATEGORIES])))

@@ -23,7 +23,7 @@ class GuestRows:
     def __len__(self) -> int:
         return len(self.rows.block)
 
-    def take(self, places: Sequence[int]) -> "GuestRows":
+    def take(self, places: Sequence[int]) -> GuestRows:
         return GuestRows(self.columns, self.rows.take(places))
 
     @cached_property

@@ -33,7 +33,7 @@ class Opinion(SkactivemlClassifier):  # type: ignore[misc]
 
     probabilities: Block
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Opinion":
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Opinion:
         return self
 
     def predict_proba(self, X: Any) -> Block:

@@ -127,7 +127,7 @@ def guest_strategy(strategy: Any) -> StrategySpec | None:
     return None
 
 
-def guest_learner(learner: Any) -> "PythonLearner | str | None":
+def guest_learner(learner: Any) -> PythonLearner | str | None:
     """A model, or what a class or a function of no arguments makes. A string is MOA's command."""
     from pyaclmoa.methods.guests import capymoa
 
@@ -139,7 +139,7 @@ def guest_learner(learner: Any) -> "PythonLearner | str | None":
     return PythonLearner(name_of(learner), learner) if _is_model(learner) else _of_capymoa(learner)
 
 
-def _of_capymoa(learner: Any) -> "PythonLearner | str | None":
+def _of_capymoa(learner: Any) -> PythonLearner | str | None:
     from pyaclmoa.methods.guests import capymoa
 
     if not capymoa.is_classifier(type(learner)):

@@ -48,7 +48,7 @@ class Cells(ABC):
         codes, values = self.distinct
         return to_arrow(list(map(_text, values))).take(codes % len(values))
 
-    def without(self, words: Sequence[str]) -> "Cells":
+    def without(self, words: Sequence[str]) -> Cells:
         """The cells, with those that hold one of these words left empty."""
         if not words:
             return self
@@ -56,7 +56,7 @@ class Cells(ABC):
         return TextCells(pc.if_else(unwanted, to_arrow([""])[0], text))
 
     @abstractmethod
-    def __getitem__(self, rows: slice) -> "Cells": ...
+    def __getitem__(self, rows: slice) -> Cells: ...
 
     @abstractmethod
     def __len__(self) -> int: ...

@@ -156,7 +156,7 @@ class Spelt(Coder):
         first, *others = map(self._finite, readings.values())
         if others and not self.doubt and len(rows := np.flatnonzero(abs(first - others[0]) > 0)):
             remedy = f"give the {self.ways_differ_in}, {self.remedy}"
-            self.doubt = CellError(rows[0], f"can be read in two ways: {remedy}")
+            self.doubt = CellError(int(rows[0]), f"can be read in two ways: {remedy}")
 
     def _explained(self, error: Misfit, cells: Cells) -> CellError:
         reason = error.reason

@@ -50,7 +50,7 @@ def parse_dates(cells: Cells, day_first: bool) -> Block:
                 moments[code] = moment_of(str(value), day_first)
             except ValueError:
                 raise Misfit(cells.first_row(code), "is not a date") from None
-    return moments[codes]
+    return np.asarray(moments[codes])
 
 
 def _arrow_dates(text: Any, day_first: bool) -> Block | None:

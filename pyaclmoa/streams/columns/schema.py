@@ -32,12 +32,12 @@ class Field:
     def is_settled(self) -> bool:
         return self.kind is not None and not self.placeholders
 
-    def lacking(self, words: frozenset[str]) -> "Field":
+    def lacking(self, words: frozenset[str]) -> Field:
         """This field, with more words that stand for no value."""
         new = sorted(words.difference(self.missing))
         return replace(self, missing=(*self.missing, *new)) if new else self
 
-    def of_kind(self, kind: Kind | None) -> "Field":
+    def of_kind(self, kind: Kind | None) -> Field:
         if kind == self.kind:
             return self
         # When measures become categories, the words that were among them are categories too.

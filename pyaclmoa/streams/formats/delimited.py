@@ -84,7 +84,7 @@ class _Pass:
         places = np.flatnonzero(~_blank_rows(columns))[:limit]
         suspects = {p: row.cells for p, text in uneven.items() for row in self.dialect.rows(text)}
         for index in self.layout.unnamed():
-            for place in np.flatnonzero(~_blank(columns[index]))[:1]:
+            for place in np.flatnonzero(~_blank(columns[index]))[:1].tolist():
                 suspects.setdefault(place, _row(columns, numbers, place).cells)
         for place in sorted(suspects):
             if len(places) != limit or place <= places[-1]:

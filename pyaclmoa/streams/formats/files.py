@@ -36,12 +36,12 @@ class File:
     is_copy: bool = False
 
     @staticmethod
-    def at(source: str | os.PathLike[str]) -> "File":
+    def at(source: str | os.PathLike[str]) -> File:
         """The file at a path, or a copy of a pipe, of standard input (`-`) or of a zip's table."""
         return File._as_given(source)._unpacked()
 
     @staticmethod
-    def _as_given(source: str | os.PathLike[str]) -> "File":
+    def _as_given(source: str | os.PathLike[str]) -> File:
         if source == "-":
             return File._copy_of(sys.stdin.buffer, "standard input", "stdin")
         path = Path(source).expanduser()
@@ -60,7 +60,7 @@ class File:
             return File._copy_of(data, label, name)
 
     @staticmethod
-    def temporary(label: str, name: str) -> "File":
+    def temporary(label: str, name: str) -> File:
         handle, path = tempfile.mkstemp(prefix="pyaclmoa-")
         os.close(handle)
         file = File(Path(path), label, name, is_copy=True)
@@ -68,13 +68,13 @@ class File:
         return file
 
     @staticmethod
-    def _copy_of(data: IO[bytes], label: str, name: str) -> "File":
+    def _copy_of(data: IO[bytes], label: str, name: str) -> File:
         file = File.temporary(label, name)
         with file.path.open("wb") as copy:
             shutil.copyfileobj(data, copy)
         return file
 
-    def copy(self) -> "File":
+    def copy(self) -> File:
         with self.path.open("rb") as data:
             return File._copy_of(data, self.label, self.name)
 
@@ -117,7 +117,7 @@ class File:
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError("the gzip data is cut off or damaged: fetch it again.") from error
 
-    def _unpacked(self) -> "File":
+    def _unpacked(self) -> File:
         if not self._starts_with(ZIP):
             return self
         from pyaclmoa.streams.formats.archive import packed_table

@@ -34,7 +34,7 @@ class SeriesCells(Cells):
             return series.cat.codes.to_numpy(), series.cat.categories.tolist()
         try:
             codes, values = pd.factorize(series)
-        except (TypeError, pa.ArrowException):
+        except TypeError, pa.ArrowException:
             raise ValueError(
                 f"column {quote(series.name)} holds lists or other nested values: "
                 "spread them over columns, or leave it out with --ignore."

@@ -66,7 +66,7 @@ class Bank:
         )
 
     @classmethod
-    def pool(cls, banks: Sequence["Bank"]) -> Self:
+    def pool(cls, banks: Sequence[Bank]) -> Self:
         """One bank whose density is the average of the banks' densities."""
         return cls(
             np.concatenate([bank.sizes for bank in banks]) / len(banks),
@@ -77,7 +77,7 @@ class Bank:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def __getitem__(self, chosen: Flags) -> "Bank":
+    def __getitem__(self, chosen: Flags) -> Bank:
         return Bank(self.sizes[chosen], self.means[chosen], self.covariances[chosen])
 
     @property
@@ -92,7 +92,7 @@ class Bank:
 
     def log_joint(self, terms: Floats) -> Floats:
         """The log of weight times likelihood, chains by points, from the points' `monomials`."""
-        return self.coefficients @ terms
+        return np.asarray(self.coefficients @ terms)
 
     @cached_property
     def coefficients(self) -> Floats:

@@ -74,7 +74,7 @@ class Search:
         return self.train(fit.moments, fit.family, STEPS_TO_POLISH)
 
     def moments(self, labels: Ints) -> Floats:
-        return indicators(labels) @ self.terms.T
+        return np.asarray(indicators(labels) @ self.terms.T)
 
     def train(self, moments: Floats, family: Family, steps: int) -> Fit:
         for _ in range(steps):

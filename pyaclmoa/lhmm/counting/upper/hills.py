@@ -35,8 +35,7 @@ class Hills:
         # A point's own level caps all its edges, so ties are common: the shortest edge wins them.
         lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
         order = np.lexsort((lengths, -passes))
-        ends = edges[order].T.astype(np.int32)  # Older SciPy's spanning tree takes no others.
-        ranks = coo_array((np.arange(1, len(edges) + 1), ends), (self.n, self.n))
+        ranks = coo_array((np.arange(1, len(edges) + 1), edges[order].T), (self.n, self.n))
         tree = order[np.sort(minimum_spanning_tree(ranks).data).astype(int) - 1]
         depths = valley_depths(edges[tree], passes[tree], landscape.levels)
         deepest_first = np.argsort(depths, kind="stable")[::-1]

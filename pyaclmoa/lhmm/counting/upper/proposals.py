@@ -48,7 +48,7 @@ class Partition:
 
     def probabilities(self, points: Floats) -> Floats:
         """Clusters by points: the chains pass up their whole distribution, not only the winner."""
-        return self.membership @ self.bank.shares(points)
+        return np.asarray(self.membership @ self.bank.shares(points))
 
     def log_density(self, points: Floats) -> Floats:
         return self.bank.log_density(points)
@@ -57,7 +57,7 @@ class Partition:
         """Points by clusters."""
         shares, log_densities = normalise(self.bank.log_joint(monomials(points)))
         weights = self.membership @ np.exp(self.bank.log_weights)
-        return np.log((self.membership @ shares).T / weights) + log_densities[:, None]
+        return np.asarray(np.log((self.membership @ shares).T / weights) + log_densities[:, None])
 
 
 class Proposal(NamedTuple):
@@ -67,7 +67,7 @@ class Proposal(NamedTuple):
     weight: float
     labeller: Callable[[], Labeller]
 
-    def scaled(self, factor: float) -> "Proposal":
+    def scaled(self, factor: float) -> Proposal:
         return self._replace(weight=self.weight * factor)
 
 

@@ -75,7 +75,7 @@ class Regimes:
 
     def news(self, points: Floats) -> Floats:
         """What the past leaves unexplained."""
-        return points - pasts(points) @ self.carry
+        return np.asarray(points - pasts(points) @ self.carry)
 
     def posteriors(self, points: Floats) -> tuple[Floats, float]:
         """The regimes and the jump by points, and the series' log-likelihood."""

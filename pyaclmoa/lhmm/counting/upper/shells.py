@@ -100,7 +100,7 @@ def moat(volumes: Floats, widths: Floats, seen: int) -> tuple[float, float]:
     sparser = np.maximum(widths[at - window], widths[at + seen])
     expected = window * (volumes[at + seen] - volumes[at]) / sparser
     depths = 2 * (np.sqrt(expected) - np.sqrt(seen)) / np.sqrt(1 + expected / window)
-    return float(depths.max()), float(volumes[at[depths.argmax()] + [0, seen]].mean())
+    return float(depths.max()), float(volumes[np.add(at[depths.argmax()], [0, seen])].mean())
 
 
 def cliff(volumes: Floats, widths: Floats) -> tuple[float, float]:

@@ -162,7 +162,7 @@ public class ArffStream extends AbstractOptionHandler
     List<Integer> kept = new ArrayList<>(IntStream.range(0, width).boxed().toList());
     kept.removeAll(indices(ignoreOption.getValue(), width));
     int classNumber = classIndexOption.getValue();
-    Integer target = classNumber < 0 ? kept.get(kept.size() - 1) : index("" + classNumber, width);
+    Integer target = classNumber < 0 ? kept.getLast() : index("" + classNumber, width);
     kept.remove(target);
     kept.add(target);
     List<Integer> nominal = indices(nominalOption.getValue(), width);

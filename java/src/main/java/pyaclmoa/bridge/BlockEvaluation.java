@@ -44,13 +44,12 @@ public final class BlockEvaluation {
     scores = evaluator.scores();
     evaluation = new Evaluation(learner, evaluator, header.forMoa(), warmup, seed, guests);
     labelsByClass = new long[header.forMoa().numClasses()];
-    evaluation.onRequest(
-        (row, label) -> {
-          labelsByClass[label]++;
-          if (keepRows) {
-            queried.set(Math.toIntExact(row));
-          }
-        });
+    evaluation.onRequest((row, label) -> {
+      labelsByClass[label]++;
+      if (keepRows) {
+        queried.set(Math.toIntExact(row));
+      }
+    });
   }
 
   /** Evaluates the block's next rows; returns whether any remain. */

@@ -37,7 +37,7 @@ final class Threshold implements Serializable {
       found[step] *= FADE;
     }
     double place = Math.log(probability / (1 - probability)) / STEP + STEPS / 2.0;
-    int step = (int) Math.max(0, Math.min(STEPS - 1, place));
+    int step = (int) Math.clamp(place, 0, STEPS - 1);
     rows[step] += weight;
     found[step] += isTheClass ? Math.min(weight, MOST_FOUND_BY_A_DRAW) : 0;
     value = best();

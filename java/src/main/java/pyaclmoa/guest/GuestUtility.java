@@ -39,7 +39,7 @@ public final class GuestUtility implements Utility {
       return new double[0];
     }
     double[][] probabilities = rows.stream().map(Row::probabilities).toArray(double[][]::new);
-    double[] scores = calls.scores(rows.get(0).id(), Vectors.join(probabilities));
+    double[] scores = calls.scores(rows.getFirst().id(), Vectors.join(probabilities));
     double[] all = Vectors.join(latest, scores);
     latest = Arrays.copyOfRange(all, Math.max(0, all.length - SCORES_REMEMBERED), all.length);
     return Arrays.stream(ranks(scores, all)).map(rank -> Math.pow(rank, POWER)).toArray();

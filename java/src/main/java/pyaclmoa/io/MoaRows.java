@@ -79,7 +79,7 @@ public final class MoaRows implements Rows {
         wrapsOnlyFiles &= watchFilesIn(inner);
         if (isFile(inner) && inner instanceof InstanceStream file) {
           files.add(new WatchedFile(file));
-          nested.setCurrentObject(files.get(files.size() - 1));
+          nested.setCurrentObject(files.getLast());
         }
       }
     }

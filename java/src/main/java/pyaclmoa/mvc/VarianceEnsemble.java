@@ -64,7 +64,7 @@ public final class VarianceEnsemble implements Serializable {
     }
     int newest = trees.size();
     chunk.forEach(opinions -> opinions.byTree().add(new double[0]));
-    Instances labelled = new Instances(chunk.get(0).row().dataset(), quota);
+    Instances labelled = new Instances(chunk.getFirst().row().dataset(), quota);
     int step = quota == chunk.size() ? quota : (quota + ROUNDS - 1) / ROUNDS;
     while (labelled.size() < quota) {
       int count = Math.min(step, quota - labelled.size());

@@ -91,7 +91,7 @@ final class Blend implements Member {
     }
     double loss = 1 - 2 * mean[label] + Vectors.dot(mean, mean);
     meanLoss += (loss - meanLoss) / LOSSES_REMEMBERED;
-    double boost = Math.max(1, Math.min(MOST_BOOST, USUAL_LOSS / meanLoss));
+    double boost = Math.clamp(USUAL_LOSS / meanLoss, 1, MOST_BOOST);
     for (int m = 0; m < members.length; m++) {
       double descent = opinions[m][label] - Vectors.dot(mean, opinions[m]);
       merits[m] += pace * (boost * rate * descent - (1 - fade) * merits[m]);

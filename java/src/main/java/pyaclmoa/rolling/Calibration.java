@@ -129,7 +129,7 @@ final class Calibration implements Serializable {
     double rate = Math.max(LEAST_RATE, FIRST_RATE / Math.sqrt(1 + labels / LABELS_TO_SETTLE));
     double confidence = verdict.baseConfidence() + CONFIDENCE_SLOPE * logSharpness;
     logSharpness += rate * importance / meanImportance * ((candidate == 0 ? 1 : 0) - confidence);
-    logSharpness = Math.max(-MOST_LOG_SHARPNESS, Math.min(MOST_LOG_SHARPNESS, logSharpness));
+    logSharpness = Math.clamp(logSharpness, -MOST_LOG_SHARPNESS, MOST_LOG_SHARPNESS);
   }
 
   private double[] sharpened(double[] scores) {

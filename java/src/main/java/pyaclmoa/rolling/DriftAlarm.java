@@ -39,8 +39,8 @@ final class DriftAlarm implements Serializable {
     double usual = given + noise * (blind - given);
     evidence += Math.log((given + DRIFT_NOISE * (blind - given)) / usual);
     noise += NOISE_RATE * (noise * blind / usual - noise);
-    noise = Math.max(LEAST_NOISE, Math.min(MOST_NOISE, noise));
-    evidence = Math.max(0, Math.min(THRESHOLD, evidence));
+    noise = Math.clamp(noise, LEAST_NOISE, MOST_NOISE);
+    evidence = Math.clamp(evidence, 0, THRESHOLD);
     drifts += evidence == THRESHOLD && !ringing ? 1 : 0;
     ringing = evidence == THRESHOLD || ringing && evidence > 0;
   }

@@ -163,7 +163,7 @@ public final class Ensemble implements Learner {
   }
 
   private void learnRound(List<Answer> answers) {
-    Answer first = answers.get(0);
+    Answer first = answers.getFirst();
     List<Lesson> round = new ArrayList<>(answers.size());
     for (Answer answer : answers) {
       round.add(new Lesson(answer, featuresOf(answer.features()), Notes.of(answer.surroundings())));
@@ -195,7 +195,7 @@ public final class Ensemble implements Learner {
 
   private void judge(List<Lesson> round) {
     round.replaceAll(this::withBallots);
-    boolean alone = round.size() == 1 && !round.get(0).answer().warmup();
+    boolean alone = round.size() == 1 && !round.getFirst().answer().warmup();
     double pace = alone ? 1 : PACE_TOGETHER;
     for (Lesson lesson : round) {
       Answer answer = lesson.answer();

@@ -49,7 +49,7 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
     this.width = width;
     this.columns = embedded > 0 ? new int[0] : columns;
     int size = embedded > 0 ? embedded : columns.length;
-    capacity = Math.max(2, Math.min(MOST_EXAMPLES, MOST_CELLS / size));
+    capacity = Math.clamp(MOST_CELLS / size, 2, MOST_EXAMPLES);
     means = new double[size];
     scales = new double[size];
     axes = new float[size][capacity];
@@ -184,7 +184,7 @@ final class KernelMachine extends MarginMachine<KernelMachine.Point> {
       double deviations = value == Memory.MISSING ? 0 : (value - means[axis]) * scales[axis];
       // Moving an axis changes no distance. Where 0 is a usual value it stays 0, and costs nothing.
       double zero = -means[axis] * scales[axis];
-      double limited = Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations));
+      double limited = Math.clamp(deviations, -MOST_DEVIATIONS, MOST_DEVIATIONS);
       position[axis] = (float) (unit * (Math.abs(zero) < 1 ? limited - zero : limited));
     }
     return position;

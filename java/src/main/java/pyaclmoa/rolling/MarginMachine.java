@@ -207,8 +207,8 @@ abstract class MarginMachine<E extends MarginMachine.Example> implements Member 
     for (int c = 0; c < scores.length; c++) {
       slope -= probabilities[c] * scores[c];
     }
-    sharpness *= Math.exp(SHARPNESS_RATE * Math.max(-5, Math.min(5, sharpness * slope)));
-    sharpness = Math.max(0.1, Math.min(50, sharpness));
+    sharpness *= Math.exp(SHARPNESS_RATE * Math.clamp(sharpness * slope, -5, 5));
+    sharpness = Math.clamp(sharpness, 0.1, 50);
   }
 
   private double[] probabilities(float[] scores) {

@@ -141,7 +141,7 @@ final class Order implements Serializable {
   /** Its part in the votes that the chain observes. */
   private double secondViewsShare() {
     double both = Math.max(0.1, calibration.weight(Calibration.VOTES));
-    return Math.max(0, Math.min(1, calibration.weight(SECOND_VIEW) / both));
+    return Math.clamp(calibration.weight(SECOND_VIEW) / both, 0, 1);
   }
 
   /** The log of each class's lift; 0 for a class that has no state. */

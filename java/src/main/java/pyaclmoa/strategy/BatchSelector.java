@@ -42,7 +42,7 @@ public abstract class BatchSelector implements Selector {
     if (available >= batch.size()) {
       batch.forEach(row -> chosen.add(new Request(row, 1)));
     } else if (available > 0) {
-      int[] places = choose(batch, (int) available, Seeds.forStep(seed, batch.get(0).id()));
+      int[] places = choose(batch, (int) available, Seeds.forStep(seed, batch.getFirst().id()));
       Arrays.sort(places);
       for (int place : places) {
         chosen.add(new Request(batch.get(place), chance(places.length, batch.size())));

@@ -19,7 +19,7 @@ public final class Coordinates {
 
   /** One array for each axis, holding every row's place on it. */
   public static double[][] of(List<Instance> rows) {
-    Instance first = rows.get(0);
+    Instance first = rows.getFirst();
     int width = first.dataset().numAttributes();
     List<double[]> axes = new ArrayList<>();
     if (first.numAttributes() > width) {

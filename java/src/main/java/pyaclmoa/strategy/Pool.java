@@ -42,7 +42,7 @@ final class Pool {
       List<Row> rows, double[] worths, double labels, Sharing sharing, int seed) {
     List<Request> requests = new ArrayList<>();
     if (labels > 0) {
-      SplittableRandom random = Seeds.forStep(seed, rows.get(0).id());
+      SplittableRandom random = Seeds.forStep(seed, rows.getFirst().id());
       double start = random.nextDouble();
       double[] chances =
           switch (rows.size() == 1 ? Sharing.SPREAD : sharing) {

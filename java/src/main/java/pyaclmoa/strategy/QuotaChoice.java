@@ -40,7 +40,8 @@ public final class QuotaChoice implements Selector {
     double labels = Math.min(available, rows.size());
     List<Request> requests = Pool.requests(rows, worths, labels, utility.sharing(), seed);
     requests.sort(
-        Comparator.comparingDouble(each -> -worths[(int) (each.row().id() - rows.get(0).id())]));
+        Comparator.comparingDouble(
+            each -> -worths[(int) (each.row().id() - rows.getFirst().id())]));
     rows.clear();
     return requests;
   }

@@ -35,7 +35,7 @@ import pyaclmoa.Fixtures;
     })
 record EveryLearnerTest(String command) {
   private static final List<Instance> ROWS = Fixtures.rows("AgrawalGenerator -f 2", 2000);
-  private static final InstancesHeader HEADER = (InstancesHeader) ROWS.get(0).dataset();
+  private static final InstancesHeader HEADER = (InstancesHeader) ROWS.getFirst().dataset();
 
   private Classifier learner(int seed) {
     Classifier learner = Fixtures.make(command, Classifier.class);
@@ -82,7 +82,7 @@ record EveryLearnerTest(String command) {
     Classifier neverAsked = learner(1);
     for (Instance row : ROWS) {
       asked.getVotesForInstance(row);
-      asked.getVotesForInstance(ROWS.get(0));
+      asked.getVotesForInstance(ROWS.getFirst());
       asked.trainOnInstance(row);
       neverAsked.trainOnInstance(row);
     }
@@ -96,7 +96,7 @@ record EveryLearnerTest(String command) {
       int[] stored = IntStream.range(0, 10).filter(i -> row.value(i) != 0).toArray();
       double[] values = Arrays.stream(stored).mapToDouble(row::value).toArray();
       sparse.add(new SparseInstance(1, values, stored, 10));
-      sparse.get(sparse.size() - 1).setDataset(HEADER);
+      sparse.getLast().setDataset(HEADER);
     }
     assertEquals(votes(learner(1), ROWS), votes(learner(1), sparse));
   }

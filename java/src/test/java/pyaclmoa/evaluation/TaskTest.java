@@ -67,7 +67,7 @@ class TaskTest {
     var sweep =
         (PreviewCollection<?>)
             run("ALMultiParamTask -e (EvaluateACLStream" + STREAM + ") -v 0.05,0.2");
-    assertEquals(110, last(sweep.getPreviews().get(0), LABELS));
+    assertEquals(110, last(sweep.getPreviews().getFirst(), LABELS));
     assertEquals(440, last(sweep.getPreviews().get(1), LABELS));
     assertEquals(
         last(run("EvaluateACLStream -l (ACLStream -b 0.2)" + STREAM), ACCURACY),

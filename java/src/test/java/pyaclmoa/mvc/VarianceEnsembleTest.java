@@ -22,7 +22,7 @@ class VarianceEnsembleTest {
   void growsTheSameTreeAsJ48() throws Exception {
     var converter = new SamoaToWekaInstanceConverter();
     var rows = Fixtures.rows("AgrawalGenerator -f 3", 500);
-    Instances labelled = converter.wekaInstancesInformation(rows.get(0).dataset());
+    Instances labelled = converter.wekaInstancesInformation(rows.getFirst().dataset());
     rows.forEach(row -> labelled.add(new DenseInstance(1, row.toDoubleArray())));
     J48 reference = new J48();
     reference.buildClassifier(labelled);
@@ -46,7 +46,7 @@ class VarianceEnsembleTest {
       }
       asked.clear();
       IntUnaryOperator oracle = x -> asked.add(x) && x >= boundary ? 1 : 0;
-      int quota = boundary == 400 || chunk.get(0).byTree().size() == 1 ? 1000 : 100;
+      int quota = boundary == 400 || chunk.getFirst().byTree().size() == 1 ? 1000 : 100;
       ensemble.learn(chunk, quota, oracle, new SplittableRandom(1));
     }
     assertEquals(100, asked.stream().distinct().count());
