@@ -62,7 +62,9 @@ def svm_on_pieces(frame: pd.DataFrame, memory: int | None = None) -> float:
 
 def logistic(vectors: np.ndarray, labels: np.ndarray) -> float:
     def scores(labelled, rows):
-        model = LogisticRegression(C=30, max_iter=300).fit(vectors[labelled], labels[labelled])
+        model = LogisticRegression(alpha=1 / 30, max_iter=300).fit(
+            vectors[labelled], labels[labelled]
+        )
         return model.classes_, model.predict_proba(vectors[rows])
 
     return refitted(labels, scores)

@@ -33,7 +33,9 @@ def test_scores_agree_with_scikit_learn():
     result = acl.evaluate(drifting_frame(3000), keep_rows=True)
     rows, classes = result.rows, list(result.recall)
     truth, predicted = rows.label.astype(str), rows.prediction.astype(str)
-    expected = metrics.precision_recall_fscore_support(truth, predicted, labels=classes)
+    expected = metrics.precision_recall_fscore_support(
+        truth, predicted, labels=classes, average=None
+    )
     found = (result.precision, result.recall, result.f1, result.rows_by_class)
     np.testing.assert_allclose([list(scores.values()) for scores in found], expected)
     assert result.macro_f1 == pytest.approx(metrics.f1_score(truth, predicted, average="macro"))

@@ -133,7 +133,7 @@ def test_the_seed_reaches_it_and_the_users_object_is_not_changed(learner):
 @pytest.mark.parametrize(
     "learner",
     [
-        LogisticRegression(C=30),
+        LogisticRegression(alpha=1 / 30),
         make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(4, 4)), LinearSVC()),
         make_pipeline(
             make_column_transformer((TfidfVectorizer(analyzer="char", ngram_range=(4, 4)), "text")),

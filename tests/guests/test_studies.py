@@ -92,7 +92,11 @@ def test_an_identity_outlasts_comments_and_processes_and_sees_values(write, tmp_
         return lambda rows, probabilities: probabilities**power
 
     guests = [closure(1), closure(2), partial(closure, 1), partial(closure, 2)]
-    guests += [LogisticRegression(C=1), LogisticRegression(C=2), *[closure(i for i in "ab")] * 2]
+    guests += [
+        LogisticRegression(alpha=1),
+        LogisticRegression(alpha=2),
+        *[closure(i for i in "ab")] * 2,
+    ]
     assert len({Identity(guest).digest for guest in guests}) == len(guests)
 
 

@@ -3,6 +3,7 @@
 import pickle
 import shutil
 import sqlite3
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -244,3 +245,14 @@ def test_unlabelled_rows_do_not_grow_the_file(tmp_path, monkeypatch):
             learner.observe(X.assign(note=[f"note {turn} {row}" for row in X.index]))
             sizes.append((tmp_path / "p.db").stat().st_size)
     assert sizes[0] == sizes[-1]
+
+
+def test_a_learner_that_is_never_closed_leaves_no_open_database():
+    code = "import gc, pyaclmoa; pyaclmoa.ActiveLearner().status(); gc.collect()"
+    done = subprocess.run(
+        [sys.executable, "-W", "always::ResourceWarning", "-c", code],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "unclosed" not in done.stderr

@@ -8,6 +8,7 @@ import os
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -46,7 +47,7 @@ class Store:
         self._lock, self._process = threading.RLock(), os.getpid()
         self._migrated_copy: tuple[int, Tables] | None = None
         with self.explaining():
-            self._file = Tables(_connect(path))
+            self._file = _connect(path)
         try:
             with self.explaining():
                 # EXTRA also syncs the journal's removal, which is the moment of commit.
@@ -124,7 +125,7 @@ class Store:
     def _copy_in_present_format(self) -> Tables:
         changes = self._file.value("PRAGMA data_version")
         if self._migrated_copy is None or self._migrated_copy[0] != changes:
-            copy = Tables(_connect(None))
+            copy = _connect(None)
             self._file.connection.backup(copy.connection)
             copy.connection.execute("BEGIN")
             migrate_format_1(copy)
@@ -169,14 +170,18 @@ class _PatientConnection(sqlite3.Connection):
                     raise
 
 
-def _connect(path: Path | None) -> sqlite3.Connection:
-    return sqlite3.connect(
+def _connect(path: Path | None) -> Tables:
+    connection = sqlite3.connect(
         ":memory:" if path is None else path.absolute(),
         timeout=POLL_SECONDS,
         isolation_level=None,
         check_same_thread=False,
         factory=_PatientConnection,
     )
+    tables = Tables(connection)
+    # Every call is committed, so an unclosed learner needs no warning. Exit hooks may still use it.
+    weakref.finalize(tables, connection.close).atexit = False
+    return tables
 
 
 def _kind(error: sqlite3.Error) -> str:

@@ -76,7 +76,7 @@ class Chooser:
     def hear(self, ids: Sequence[int], labels: Sequence[int]) -> None:
         ids = np.array(ids).tolist()
         self._numbers.learn(self._window.take(ids))
-        for name, new in (("X", self._numbers_of(ids)), ("y", np.array(labels))):
+        for name, new in (("X", self._numbers_of(ids)), ("y", np.array(labels, int))):
             known = self._labelled.get(name, new[:0])
             self._labelled[name] = np.concatenate([known, new])[-self._shown :]
 
