@@ -1,6 +1,8 @@
 import gc
 import weakref
 
+from support import output, python
+
 from pyaclmoa.bridge.collecting import THOROUGH_EVERY, cheap_collections
 
 
@@ -34,3 +36,20 @@ def test_nothing_stays_aside_after_the_run():
         garbage = old_garbage(tick)
     gc.collect()
     assert garbage() is None
+
+
+def test_javas_heap_stays_small_though_old_garbage_keeps_coming():
+    code = """
+import jpype, pyaclmoa as acl
+learner = acl.ActiveLearner()
+learner.learn([{"x": 0}, {"x": 1}], ["a", "b"])
+learner.predict({"x": 0})
+kept = jpype.JClass("java.util.ArrayDeque")()
+for _ in range(300):  # Each array lives long enough to grow old.
+    kept.add(jpype.JByte[5_000_000])
+    if kept.size() > 10:
+        kept.removeFirst()
+    learner.predict({"x": 0})
+print(jpype.JClass("java.lang.Runtime").getRuntime().totalMemory())
+"""
+    assert int(output(python(code))) < 700_000_000

@@ -88,9 +88,10 @@ def jvm_options(java: Java) -> list[str]:
 def _our_options(inherited: str) -> list[str]:
     options = ["-Xss10m", *_THRIFTY_COMPILER]
     if not re.search("-Xm[xsn]|RAM|HeapSize", inherited):
-        # A fixed nursery and a heap that starts small keep memory flat however many rows pass.
+        # A fixed nursery, a small start and our `Heap` keep memory flat however many rows pass.
         nursery = min(16 * (os.cpu_count() or 1), 256)
         options += [f"-Xmn{nursery}m", f"-Xms{nursery + 64}m", "-XX:MaxRAMPercentage=50"]
+        options.append(f"-Dpyaclmoa.heapRoomMB={nursery + 64}")
     if not re.search(r"\+Use\w+GC\b", inherited):  # Java refuses two collectors.
         options.append("-XX:+UseParallelGC")
     return options

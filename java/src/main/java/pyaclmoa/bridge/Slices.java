@@ -3,6 +3,7 @@ package pyaclmoa.bridge;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.nio.DoubleBuffer;
 import java.util.function.Consumer;
+import pyaclmoa.engine.Heap;
 
 /** Works through a block in slices short enough for Python to notice Ctrl-C between them. */
 final class Slices {
@@ -13,6 +14,7 @@ final class Slices {
 
   /** Feeds the block's next rows to the action; returns whether any remain. */
   static boolean run(BlockHeader header, DoubleBuffer block, Consumer<Instance> action) {
+    Heap.tidy();
     long deadline = System.nanoTime() + SLICE_NANOS;
     for (int rows = 1; block.hasRemaining(); rows++) {
       action.accept(header.next(block));

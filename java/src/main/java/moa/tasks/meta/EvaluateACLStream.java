@@ -11,6 +11,7 @@ import moa.options.ClassOption;
 import moa.streams.ExampleStream;
 import moa.tasks.TaskMonitor;
 import pyaclmoa.engine.Guests;
+import pyaclmoa.engine.Heap;
 import pyaclmoa.evaluation.Evaluation;
 import pyaclmoa.evaluation.TaskCurve;
 
@@ -96,6 +97,7 @@ public class EvaluateACLStream extends ALPrequentialEvaluationTask {
         if (!curve.isEmpty() && (monitor.resultPreviewRequested() || isSubtask())) {
           monitor.setLatestResultPreview(curve.snapshot());
         }
+        Heap.tidy();
         nextUpdate = System.nanoTime() + NANOS_BETWEEN_UPDATES;
       }
     }
