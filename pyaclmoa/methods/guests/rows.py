@@ -12,6 +12,8 @@ import pandas as pd
 from pyaclmoa.streams import Column
 from pyaclmoa.streams.stream import Part, decode
 
+ROWS_CUT_AHEAD = 128
+
 
 @dataclass(frozen=True)
 class GuestRows:
@@ -65,6 +67,7 @@ class Window:
         self._starts: list[int] = []
         self._blocks: list[GuestRows] = []
         self._frames: dict[int, pd.DataFrame] = {}
+        self._single_rows: dict[int, pd.DataFrame] = {}
 
     def add(self, rows: GuestRows, earlier_rows_needed: int) -> None:
         done = max(0, bisect_right(self._starts, self.end - earlier_rows_needed) - 1)
@@ -87,7 +90,18 @@ class Window:
         return pieces[0] if len(pieces) == 1 else joined(pieces)
 
     def frame(self, first_id: int, count: int) -> pd.DataFrame:
-        """Rows indexed by their ids. A block is decoded once, as single rows are often wanted."""
+        """Rows indexed by their ids."""
+        if count > 1:
+            return self._frame(first_id, count)
+        if first_id not in self._single_rows:
+            # Cutting many in one loop is far quicker than one between each two calls into Java.
+            ids = range(first_id, min(first_id + ROWS_CUT_AHEAD, self.end))
+            rows = self._frame(first_id, len(ids)).iloc
+            self._single_rows = {id: rows[n : n + 1] for n, id in enumerate(ids)}
+        return self._single_rows.pop(first_id)
+
+    def _frame(self, first_id: int, count: int) -> pd.DataFrame:
+        """A block is decoded only once, as few of its rows are wanted at a time."""
         start, block = self._holding(first_id)
         if first_id + count > start + len(block):
             ids = range(first_id, first_id + count)
@@ -95,7 +109,7 @@ class Window:
         if start not in self._frames:
             # A copy gathers the columns of one type, which makes slices quicker.
             self._frames[start] = block.frame().set_axis(range(start, start + len(block))).copy()
-        return self._frames[start][first_id - start : first_id - start + count]
+        return self._frames[start].iloc[first_id - start : first_id - start + count]
 
     def _holding(self, id: int) -> tuple[int, GuestRows]:
         place = bisect_right(self._starts, id) - 1
