@@ -1,6 +1,6 @@
 """Time every feature through every interface, with the peers in the same run.
 
-It takes about twenty minutes on an otherwise idle machine, and needs the [dev] extra.
+It takes about half an hour on an otherwise idle machine, and needs the [dev] extra.
 """
 
 import argparse
