@@ -7,6 +7,7 @@ import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -49,7 +50,9 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   private record Promise(Answer answer, long due) implements Serializable {}
 
-  private final List<Integer> undecidedLabels = new ArrayList<>();
+  // With a List<Integer> here, the optimising compiler of Java 25.0.3 crashes now and then.
+  private int[] undecidedLabels = new int[1];
+  private int undecided;
   private final Queue<Promise> promises = new ArrayDeque<>();
   private Engine engine;
   private long latestId;
@@ -111,7 +114,7 @@ public abstract class EngineClassifier extends BudgetedClassifier {
   @Override
   protected final void restart() {
     engine = newEngine();
-    undecidedLabels.clear();
+    undecided = 0;
     promises.clear();
     lastInstance = null;
   }
@@ -132,7 +135,10 @@ public abstract class EngineClassifier extends BudgetedClassifier {
   public final void trainOnInstanceImpl(Instance instance) {
     Row row = instance == lastInstance ? lastRow : engine.forecast(instance);
     lastInstance = null;
-    undecidedLabels.add((int) instance.classValue());
+    if (undecided == undecidedLabels.length) {
+      undecidedLabels = Arrays.copyOf(undecidedLabels, 2 * undecided);
+    }
+    undecidedLabels[undecided++] = (int) instance.classValue();
     latestId = row.id();
     promise(engine.observe(row));
     if (inWarmup() || (latestId + 1 - warmupOption.getValue()) % roundSizeOption.getValue() == 0) {
@@ -154,15 +160,15 @@ public abstract class EngineClassifier extends BudgetedClassifier {
 
   /** Looks up the labels of the requests just made, and holds them until they are due. */
   private void promise(List<Request> requests) {
-    long firstUndecided = latestId + 1 - undecidedLabels.size();
+    long firstUndecided = latestId + 1 - undecided;
     long due = latestId + (inWarmup() ? 0 : labelDelayOption.getValue());
     for (Request request : requests) {
-      int label = undecidedLabels.get((int) (request.row().id() - firstUndecided));
+      int label = undecidedLabels[(int) (request.row().id() - firstUndecided)];
       report(request.row().id(), label);
       promises.add(new Promise(new Answer(request, inWarmup(), label), due));
     }
     if (engine.selector().waiting().isEmpty()) {
-      undecidedLabels.clear();
+      undecided = 0;
     }
   }
 
