@@ -143,8 +143,8 @@ def test_one_rule_for_a_dict_that_lacks_a_key():
 def test_a_new_column_is_mentioned_once(tmp_path):
     taught(X, path=tmp_path / "p.db").close()
     with warnings.catch_warnings(record=True) as notes:
-        warnings.simplefilter("ignore")
-        warnings.simplefilter("always", UserWarning)
+        warnings.simplefilter("always")
+        warnings.simplefilter("ignore", ResourceWarning)  # Other tests' garbage may be collected.
         for _ in range(3):
             acl.ActiveLearner(tmp_path / "p.db").observe(X.assign(more=1))
     assert [str(note.message)[:21] for note in notes] == ["The new column 'more'"]

@@ -3,7 +3,6 @@
 import pickle
 import shutil
 import sqlite3
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -249,10 +248,6 @@ def test_unlabelled_rows_do_not_grow_the_file(tmp_path, monkeypatch):
 
 def test_a_learner_that_is_never_closed_leaves_no_open_database():
     code = "import gc, pyaclmoa; pyaclmoa.ActiveLearner().status(); gc.collect()"
-    done = subprocess.run(
-        [sys.executable, "-W", "always::ResourceWarning", "-c", code],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
+    done = python(code, env={"PYTHONWARNINGS": "always::ResourceWarning"})
+    assert done.returncode == 0, done.stderr
     assert "unclosed" not in done.stderr
